@@ -1,0 +1,58 @@
+"""Turns plugins' commands into Typer ones."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import typer
+
+from assistant import discovery
+from assistant.cli.root import new_app
+from assistant.cli.output import JsonFlag, note, show, show_json
+from assistant.plugin import Context, Result
+from assistant.plugin.committing import commit
+
+
+def build_app(name: str, group: Sequence[discovery.ListedCommand]) -> typer.Typer:
+    """The command NAME with its subcommands. Where it has both, NAME runs when no subcommand is given."""
+    app = new_app(name=name)
+    for listed in group:
+        command = _adapt(getattr(discovery.import_module(listed.module), listed.attribute).function)
+        if listed.name != name:
+            app.command(listed.name.split()[1])(command)
+        elif len(group) == 1:
+            app.command(name)(command)
+        else:
+            app.callback(invoke_without_command=True)(command)
+    if all(listed.name != name for listed in group):
+        app.callback()(lambda: None)
+    return app
+
+
+def _adapt(function: Callable[..., Result]) -> Callable[..., None]:
+    def run(invocation: typer.Context, as_json: bool, **arguments: Any) -> None:
+        if invocation.invoked_subcommand:
+            return
+        ctx = Context.current()
+        try:
+            result = function(ctx, **arguments)
+            commit(ctx, result)
+        finally:
+            for warning in ctx.warnings:
+                note(warning)
+        if as_json:
+            show_json({"reply": result.text} if result.data is None else result.data)
+        elif result.text:
+            show(result.text)
+
+    _, *own = inspect.signature(function, eval_str=True).parameters.values()
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        inspect.Parameter("invocation", keyword, annotation=typer.Context),
+        *(parameter.replace(kind=keyword) for parameter in own),
+        inspect.Parameter("as_json", keyword, annotation=JsonFlag, default=False),
+    ]
+    run.__doc__ = function.__doc__
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return run

@@ -1,0 +1,28 @@
+"""`assistant purge`."""
+
+import shutil
+from typing import Annotated
+
+import typer
+
+from assistant import environment
+from assistant.cli.output import show
+from assistant.cli.root import new_app
+from assistant.errors import Exit
+from assistant.storage import locked
+
+app = new_app()
+
+
+@app.command()
+def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Erase the undo journal, the log and saved conversations. Calendars and memos stay."""
+    if not (yes or typer.confirm("Erase the history? Past changes can then no longer be undone.", err=True)):
+        raise typer.Exit(Exit.NOTHING_DONE)
+    with locked():
+        # The indexes go too: until next used, they still hold the text of deleted items.
+        for index in environment.cache_dir().glob("index-*"):
+            index.unlink()
+        if environment.history_dir().exists():
+            shutil.rmtree(environment.history_dir())
+    show("The journal, the log and saved conversations are erased.")

@@ -1,0 +1,48 @@
+"""Everything that a plugin needs; docs/plugins.md shows how to write one."""
+
+from assistant.dates import When
+from assistant.errors import AssistantError, NotFound, Transient, UsageError
+from assistant.plugin.context import Context, Option, Question
+from assistant.plugin.hooks import Action, Notice, command, glance, job
+from assistant.plugin.matching import best_matches
+from assistant.plugin.parameters import Dictation, Needed, NewTime, Period, Ref
+from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, Row, Series, Table, View
+from assistant.plugin.texts import Texts
+from assistant.plugin.tools import Risk, Tool, tool
+from assistant.storage import Change
+
+__all__ = [
+    "Action",
+    "AssistantError",
+    "Change",
+    "Context",
+    "Dictation",
+    "Item",
+    "Listing",
+    "Markdown",
+    "Needed",
+    "NewTime",
+    "NotFound",
+    "Notice",
+    "Option",
+    "Period",
+    "Preview",
+    "Question",
+    "Ref",
+    "Result",
+    "Risk",
+    "Row",
+    "Series",
+    "Table",
+    "Texts",
+    "Tool",
+    "Transient",
+    "UsageError",
+    "View",
+    "When",
+    "best_matches",
+    "command",
+    "glance",
+    "job",
+    "tool",
+]

@@ -1,0 +1,15 @@
+"""The one place where what a plugin proposed becomes real."""
+
+from assistant import settings
+from assistant.plugin.context import Context
+from assistant.plugin.results import Result
+from assistant.storage import journal
+
+
+def commit(ctx: Context, result: Result, request: str | None = None) -> None:
+    """Make and journal the changes, then save the settings that the plugin asked to have remembered."""
+    if result.changes:
+        keep_days = ctx.settings["history.keep_days"]
+        journal.commit(result.changes, result.reply, request or journal.new_request_id(), keep_days)
+    for key, value in ctx.remembered.items():
+        settings.save(key, value)

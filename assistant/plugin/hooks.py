@@ -1,0 +1,64 @@
+"""What a plugin can add besides tools: commands, background jobs, and glances for the chat's side panel."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from assistant.plugin.context import Context
+from assistant.plugin.results import Result
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    function: Callable[..., Result]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button on a notice. The core commits the changes that `run` proposes."""
+
+    label: str
+    run: Callable[[Context], Result]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user once, however often a job yields it."""
+
+    key: str
+    title: str
+    body: str
+    due: datetime
+    actions: Sequence[Action] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    function: Callable[[Context], Iterable[Notice]]
+    every: float
+
+
+@dataclass(frozen=True)
+class Glance:
+    function: Callable[[Context], Result]
+    order: int
+
+
+def command(name: str) -> Callable[[Callable[..., Result]], Command]:
+    """Add `assistant NAME`; two words make a subcommand. Write the name as a literal: it is read without importing.
+
+    The function takes a `Context`, then Typer arguments and options. The core adds `--json`, which prints the
+    result's `data`, and commits its changes without asking.
+    """
+    return lambda function: Command(name, function)
+
+
+def job(*, every: float) -> Callable[[Callable[[Context], Iterable[Notice]]], Job]:
+    """Run every so many seconds while the service or the chat is open."""
+    return lambda function: Job(function, every)
+
+
+def glance(*, order: int) -> Callable[[Callable[[Context], Result]], Glance]:
+    """Fill a section of the side panel; the reply is its heading. It must be quick, and use no network."""
+    return lambda function: Glance(function, order)

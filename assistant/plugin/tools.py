@@ -1,0 +1,124 @@
+"""A tool is a typed function with a docstring, a risk level and examples. All else is derived from those."""
+
+import hashlib
+import inspect
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, get_args, get_type_hints
+
+from assistant.plugin.context import Context
+from assistant.plugin.examples import ExampleSet
+from assistant.plugin.parameters import Parameter
+from assistant.plugin.results import Preview, Result
+from assistant.plugin.texts import Texts
+from assistant.settings import Settings
+
+Risk = Literal["read", "add", "change", "irreversible"]
+Function = Callable[..., Result | str]
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    function: Function
+    description: str
+    parameters: Mapping[str, Parameter]
+    takes_context: bool
+    proposes: bool  # it only returns changes, so it may run before it is permitted
+    risk: Risk | None
+    examples: ExampleSet
+    kind: str
+    verb: str
+    available: Callable[[Settings], bool] | None
+    preview: Callable[..., Sequence[Preview]] | None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def texts(self) -> Texts:
+        return Texts(inspect.getfile(self.function))
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """The standard function schema."""
+        parameters = {
+            "type": "object",
+            "properties": {name: parameter.schema for name, parameter in self.parameters.items()},
+            "required": [name for name, parameter in self.parameters.items() if parameter.required],
+        }
+        return {"name": self.name, "description": self.description, "parameters": parameters}
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that a model is told about the tool."""
+        return hashlib.sha256(json.dumps(self.schema, sort_keys=True).encode()).hexdigest()[:12]
+
+    def __call__(self, ctx: Context, /, **arguments: Any) -> Result:
+        result = self.function(ctx, **arguments) if self.takes_context else self.function(**arguments)
+        return result if isinstance(result, Result) else Result(str(result))
+
+
+def tool(
+    *,
+    risk: Risk | None = None,
+    examples: Sequence[str] = (),
+    kind: str = "",
+    verb: str = "",
+    available: Callable[[Settings], bool] | None = None,
+    preview: Callable[..., Sequence[Preview]] | None = None,
+) -> Callable[[Function], Tool]:
+    """Declare a tool. Its first parameter may be a `Context`; the docstring describes the rest under `Args:`.
+
+    Args:
+        risk: Left out, the tool asks before it runs.
+        examples: Requests with the arguments marked, as in "convert [5](amount) euros". More are read from
+            examples/NAME.*.txt beside the module.
+        kind: The kind of `Item` that the tool works on.
+        verb: What it does to one. Tools with the same verb stand in for each other, so "move it" reaches the
+            tool for the kind of item that is meant.
+        available: Whether the settings let the tool be offered at all.
+        preview: For a tool with effects beyond files: takes the tool's arguments, and says what will happen.
+    """
+
+    def declare(function: Function) -> Tool:
+        name = function.__name__
+        if risk is not None and risk not in get_args(Risk):
+            raise TypeError(f"{name}: the risk {risk!r} is not one of {', '.join(get_args(Risk))}")
+        description, notes = _read_docstring(function)
+        hints = get_type_hints(function, include_extras=True)
+        parameters = {}
+        for key, declared in inspect.signature(function).parameters.items():
+            if key not in hints:
+                raise TypeError(f"{name}: argument {key} has no type hint")
+            if hints[key] is not Context:
+                note = notes.get(key, key.replace("_", " "))
+                parameters[key] = Parameter.from_hint(key, hints[key], note, declared.default is not declared.empty)
+        return Tool(
+            function,
+            description,
+            parameters,
+            takes_context=Context in hints.values(),
+            proposes=risk in {"add", "change"} and hints.get("return") is Result and preview is None,
+            risk=risk,
+            examples=ExampleSet(name, Path(inspect.getfile(function)).with_name("examples"), tuple(examples)),
+            kind=kind,
+            verb=verb,
+            available=available,
+            preview=preview,
+        )
+
+    return declare
+
+
+def _read_docstring(function: Function) -> tuple[str, dict[str, str]]:
+    """The first paragraph, and the note on each argument."""
+    text, _, arguments = (inspect.getdoc(function) or "").partition("Args:")
+    if not text.strip():
+        raise TypeError(f"{function.__name__}: a docstring must say what the tool does")
+    notes = re.findall(r"^\s+(\w+): *(.+)$", arguments, re.MULTILINE)
+    return " ".join(text.split("\n\n")[0].split()), dict(notes)
