@@ -1,0 +1,1 @@
+"""Memos and lists, kept as Markdown files."""

@@ -1,0 +1,1 @@
+"""The weather, from a cached Open-Meteo forecast."""
