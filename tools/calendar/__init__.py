@@ -1,0 +1,1 @@
+"""Events, kept as a vdir of iCalendar files."""

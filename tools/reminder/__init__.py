@@ -1,0 +1,1 @@
+"""Reminders, alarms and timers, kept as tasks in the calendar's vdir."""
