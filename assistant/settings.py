@@ -19,7 +19,7 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        defaults, own = _read(DEFAULTS_FILE), _read(environment.config_file())
+        defaults, own = read_toml(DEFAULTS_FILE), read_toml(environment.config_file())
         return cls({name: defaults.get(name, {}) | own.get(name, {}) for name in defaults | own})
 
     def __getitem__(self, key: str) -> Any:
@@ -45,7 +45,7 @@ def save(key: str, value: Any) -> None:
         write_atomic(path, tomlkit.dumps(document).encode())
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
