@@ -1,0 +1,31 @@
+"""Which model answers."""
+
+from assistant.errors import AssistantError
+from assistant.reporting import Reporter
+from assistant.settings import Settings
+from assistant.weights import names, store
+
+PREFERRED, FALLBACK = "functiongemma-270m", "smollm2-135m"
+
+
+def in_use(settings: Settings, spec: str | None = None) -> store.Installed | None:
+    """The model that `resolve` gives, if it is installed already."""
+    if spec := spec or settings["model.name"]:
+        return store.find(*names.parse(spec))
+    if found := store.find(PREFERRED, None) or store.find(FALLBACK, None):
+        return found
+    return next((store.find(other.name, None) for other in store.installed()), None)
+
+
+def resolve(spec: str | None, settings: Settings, reporter: Reporter) -> store.Installed:
+    """The model that `spec` or else the settings name, fetched if need be. With neither, one that is installed."""
+    if model := in_use(settings, spec):
+        if not model.whole:
+            cure = "import" if model.origin == "imported" else f"download {model.label}"
+            raise AssistantError(f"{model.path} is missing or damaged. Run `assistant models {cure}` again.")
+        return model
+    from assistant.weights import installing
+
+    if spec := spec or settings["model.name"]:
+        return installing.install(spec, reporter)
+    return installing.install_first((PREFERRED, FALLBACK), reporter)

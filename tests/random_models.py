@@ -1,0 +1,113 @@
+"""Models with random weights, which have a real model's structure and need no download."""
+
+import string
+from pathlib import Path
+
+import gguf
+import numpy as np
+from gguf import TokenType
+
+from assistant.weights import gguf_files
+
+SMALL = {"layers": 6, "hidden": 64, "feed_forward": 128, "heads": 2, "window": 64, "vocabulary": 2048}
+FULL = {"layers": 18, "hidden": 640, "feed_forward": 2048, "heads": 4, "window": 512, "vocabulary": 262_144}
+HEAD_SIZE = 256
+
+MARKERS = {
+    0: ("<pad>", TokenType.CONTROL),
+    1: ("<eos>", TokenType.CONTROL),
+    2: ("<bos>", TokenType.CONTROL),
+    3: ("<unk>", TokenType.UNKNOWN),
+    46: ("<start_function_declaration>", TokenType.USER_DEFINED),
+    47: ("<end_function_declaration>", TokenType.USER_DEFINED),
+    48: ("<start_function_call>", TokenType.USER_DEFINED),
+    49: ("<end_function_call>", TokenType.USER_DEFINED),
+    50: ("<start_function_response>", TokenType.CONTROL),
+    51: ("<end_function_response>", TokenType.USER_DEFINED),
+    52: ("<escape>", TokenType.USER_DEFINED),
+    105: ("<start_of_turn>", TokenType.CONTROL),
+    106: ("<end_of_turn>", TokenType.CONTROL),
+    107: ("\n", TokenType.USER_DEFINED),
+}
+FIRST_BYTE = 238
+
+WORDS = """
+a about add after all an and append are at before calendar call calling can city complete content create date day
+declaration delete description developer do due enum event false find following for free Friday from function
+functions get has have in is it item list location me meeting memo message model Monday morning move my new next no
+none not note OBJECT of on one or parameters pm properties query read remind reminder required reschedule response
+schedule search send set STRING text that the this time title to today tomorrow true type user value weather week
+what when which with yes you You your
+"""
+HAN = "我你的了是在有天明今点提醒备忘录日程"
+
+
+def write_random_gemma3(path, *, full_shape=False, seed=0):
+    """A Gemma 3 GGUF with FunctionGemma's markers: small and F32, or with `full_shape` at its real size in Q8_0."""
+    shape = FULL if full_shape else SMALL
+    level = "Q8_0" if full_shape else "F32"
+    metadata = gguf.GGUFWriter(None, "gemma3")
+    metadata.add_name("Random Gemma 3")
+    metadata.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0 if full_shape else gguf.LlamaFileType.ALL_F32)
+    metadata.add_context_length(32_768)
+    metadata.add_block_count(shape["layers"])
+    metadata.add_embedding_length(shape["hidden"])
+    metadata.add_feed_forward_length(shape["feed_forward"])
+    metadata.add_head_count(shape["heads"])
+    metadata.add_head_count_kv(1)
+    metadata.add_key_length(HEAD_SIZE)
+    metadata.add_value_length(HEAD_SIZE)
+    metadata.add_sliding_window(shape["window"])
+    metadata.add_rope_freq_base(1e6)
+    metadata.add_layer_norm_rms_eps(1e-6)
+    _add_vocabulary(metadata, shape["vocabulary"])
+
+    random = np.random.default_rng(seed)
+
+    def tensor(name, dimensions):
+        noise = random.standard_normal(dimensions, np.float32)
+        noise *= dimensions[-1] ** -0.5
+        weights = noise if len(dimensions) > 1 else 1 + noise
+        return gguf_files.encode(f"{name}.weight", weights, gguf_files.TensorType[level])
+
+    gguf_files.write(Path(path), metadata, (tensor(*entry) for entry in _dimensions(shape)))
+    return Path(path)
+
+
+def _dimensions(shape):
+    hidden, wide, queries = shape["hidden"], shape["feed_forward"], shape["heads"] * HEAD_SIZE
+    layer = {
+        **dict.fromkeys(["attn_norm", "post_attention_norm", "ffn_norm", "post_ffw_norm"], (hidden,)),
+        **dict.fromkeys(["attn_q_norm", "attn_k_norm"], (HEAD_SIZE,)),
+        **dict.fromkeys(["attn_k", "attn_v"], (HEAD_SIZE, hidden)),
+        **dict.fromkeys(["ffn_gate", "ffn_up"], (wide, hidden)),
+        "attn_q": (queries, hidden),
+        "attn_output": (hidden, queries),
+        "ffn_down": (hidden, wide),
+    }
+    yield "token_embd", (shape["vocabulary"], hidden)
+    yield "output_norm", (hidden,)
+    for number in range(shape["layers"]):
+        yield from ((f"blk.{number}.{name}", dimensions) for name, dimensions in layer.items())
+
+
+def _add_vocabulary(metadata, size):
+    # SentencePiece joins two pieces at a time, so a word is reached only if its beginnings are pieces too.
+    words = [lead + word for word in WORDS.split() for lead in ("▁", "")]
+    beginnings = [word[:end] for word in words for end in range(2, len(word) + 1)]
+    pieces = dict.fromkeys(["▁", *string.ascii_letters, *string.digits, *string.punctuation, *HAN, *beginnings])
+    known = MARKERS | {FIRST_BYTE + byte: (f"<0x{byte:02X}>", TokenType.BYTE) for byte in range(256)}
+    known |= {number: (piece, TokenType.NORMAL) for number, piece in enumerate(pieces, FIRST_BYTE + 256)}
+    assert max(known) < size
+    tokens = [known.get(number, (f"<unused{number}>", TokenType.UNUSED)) for number in range(size)]
+    metadata.add_tokenizer_model("llama")
+    metadata.add_tokenizer_pre("default")
+    metadata.add_token_list([text for text, _ in tokens])
+    metadata.add_token_types([kind for _, kind in tokens])
+    metadata.add_token_scores([-float(number) for number in range(size)])
+    metadata.add_pad_token_id(0)
+    metadata.add_eos_token_id(1)
+    metadata.add_bos_token_id(2)
+    metadata.add_unk_token_id(3)
+    metadata.add_add_bos_token(True)
+    metadata.add_add_space_prefix(False)
