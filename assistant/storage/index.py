@@ -14,6 +14,7 @@ from assistant import environment
 from assistant.storage.files import make_private_dir
 
 Stamp = tuple[int, int, int]
+Statement = str | tuple[str, Sequence[Any]]
 
 
 @dataclass(frozen=True)
@@ -30,25 +31,29 @@ class FolderIndex:
     read: Callable[[Path], Iterable[Sequence[Any]]]
     version: str  # change it with anything that changes what `read` returns
     indexed: Sequence[str] = ()
+    outdated: str = "FALSE"  # an SQL condition on rows that time has overtaken: their files are read again
 
-    def query(self, *statements: str | tuple[str, Sequence[Any]]) -> list[list[Any]]:
-        """The rows of each SQL statement, all from one fresh view of the folder."""
+    def query(self, *statements: Statement, rescan: bool = True) -> list[list[Any]]:
+        """The rows of each SQL statement, all from one view of the folder: a fresh one, or else the last query's."""
         try:
-            return self._query(statements)
+            return self._query(statements, rescan)
         except sqlite3.OperationalError:  # a full or read-only disk: do without the cache
-            return self._query(statements, ":memory:")
+            return self._query(statements, True, ":memory:")
         except sqlite3.DatabaseError:
             self._database().unlink()
-            return self._query(statements)
+            return self._query(statements, True)
 
     def _database(self) -> Path:
         identity = repr((str(self.folder), self.suffix, self.columns, self.version))
         return environment.cache_dir() / f"index-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.sqlite"
 
-    def _query(self, statements: Iterable[str | tuple[str, Sequence[Any]]], database: str = "") -> list[list[Any]]:
+    def _query(self, statements: Iterable[Statement], rescan: bool, database: str = "") -> list[list[Any]]:
         with closing(sqlite3.connect(database or self._create(), timeout=120, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")  # a deleted memo must not linger here
-            self._refresh(db)
+            if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scan'").fetchone():
+                db.executescript(self._schema())
+            if rescan or not db.execute("SELECT 1 FROM scan").fetchone():
+                self._refresh(db)
             return [db.execute(*([each] if isinstance(each, str) else each)).fetchall() for each in statements]
 
     def _create(self) -> str:
@@ -63,13 +68,13 @@ class FolderIndex:
     def _refresh(self, db: sqlite3.Connection) -> None:
         stamps = dict(self._scan(str(self.folder), "", 0))
         digest = hashlib.sha1(marshal.dumps(stamps, 2), usedforsecurity=False).digest()
-        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scan'").fetchone():
-            db.executescript(self._schema())
-        if db.execute("SELECT 1 FROM scan WHERE digest = ?", [digest]).fetchone():
+        outdated = f"SELECT path FROM entries WHERE {self.outdated}"
+        if db.execute(f"SELECT 1 FROM scan WHERE digest = ? AND NOT EXISTS ({outdated})", [digest]).fetchone():
             return
         db.execute("BEGIN IMMEDIATE")
         saved = db.execute("SELECT stamps FROM stamps").fetchone()
         known: dict[str, Stamp] = marshal.loads(saved[0]) if saved else {}
+        known |= {path: (0, 0, 0) for (path,) in db.execute(outdated)}
         stale = [(path,) for path, stamp in known.items() if stamps.get(path) != stamp]
         db.executemany("DELETE FROM entries WHERE path = ?", stale)
         db.executemany("DELETE FROM unreadable WHERE path = ?", stale)
