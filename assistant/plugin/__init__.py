@@ -6,6 +6,7 @@ from assistant.plugin.context import Context, Option, Question
 from assistant.plugin.hooks import Action, Notice, command, glance, job
 from assistant.plugin.matching import best_matches
 from assistant.plugin.parameters import Dictation, Needed, NewTime, Period, Ref
+from assistant.plugin.presence import is_listening
 from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, Row, Series, Table, View
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
@@ -43,6 +44,7 @@ __all__ = [
     "best_matches",
     "command",
     "glance",
+    "is_listening",
     "job",
     "tool",
 ]
