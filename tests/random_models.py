@@ -1,5 +1,6 @@
 """Models with random weights, which have a real model's structure and need no download."""
 
+import json
 import string
 from pathlib import Path
 
@@ -68,7 +69,7 @@ def write_random_gemma3(path, *, full_shape=False, seed=0):
         noise = random.standard_normal(dimensions, np.float32)
         noise *= dimensions[-1] ** -0.5
         weights = noise if len(dimensions) > 1 else 1 + noise
-        return gguf_files.encode(f"{name}.weight", weights, gguf_files.TensorType[level])
+        return gguf_files.encode(f"{name}.weight", weights, gguf.GGMLQuantizationType[level])
 
     gguf_files.write(Path(path), metadata, (tensor(*entry) for entry in _dimensions(shape)))
     return Path(path)
@@ -111,3 +112,49 @@ def _add_vocabulary(metadata, size):
     metadata.add_unk_token_id(3)
     metadata.add_add_bos_token(True)
     metadata.add_add_space_prefix(False)
+
+
+def random_smollm2_checkpoint():
+    """The files of a tiny SmolLM2 as the hub holds them, by name."""
+    special = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<filename>", "<issue_start>", "<jupyter_code>"]
+    tokens = [*special, *map(chr, range(33, 127)), "Ċ", "Ġ", "Ġt"]
+    tokenizer = {
+        "added_tokens": [{"content": text} for text in special],
+        "model": {"vocab": {text: number for number, text in enumerate(tokens)}, "merges": ["Ġ t"]},
+    }
+    config = {
+        "model_type": "llama",
+        "vocab_size": len(tokens),
+        "max_position_embeddings": 8192,
+        "num_hidden_layers": 1,
+        "hidden_size": 128,
+        "intermediate_size": 128,
+        "num_attention_heads": 4,
+        "num_key_value_heads": 2,
+        "rope_theta": 100_000,
+        "rms_norm_eps": 1e-5,
+        "tie_word_embeddings": True,
+        "bos_token_id": 1,
+        "eos_token_id": 2,
+        "pad_token_id": 2,
+    }
+    layer = {
+        **{f"{name}_layernorm": (128,) for name in ("input", "post_attention")},
+        **{f"self_attn.{name}_proj": (64 if name in "kv" else 128, 128) for name in "qkvo"},
+        **{f"mlp.{name}_proj": (128, 128) for name in ("gate", "up", "down")},
+    }
+    shapes = {"embed_tokens": (len(tokens), 128), "norm": (128,)}
+    shapes |= {f"layers.0.{name}": shape for name, shape in layer.items()}
+    random, index, data = np.random.default_rng(0), {"__metadata__": {"format": "pt"}}, b""
+    for name, shape in shapes.items():
+        weights = (len(shape) == 1) + 0.1 * random.standard_normal(shape, np.float32)
+        stored = gguf.quantize(weights, gguf.GGMLQuantizationType.BF16).tobytes()
+        span = [len(data), len(data) + len(stored)]
+        index[f"model.{name}.weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": span}
+        data += stored
+    header = json.dumps(index).encode()
+    return {
+        "config.json": json.dumps(config).encode(),
+        "tokenizer.json": json.dumps(tokenizer).encode(),
+        "model.safetensors": len(header).to_bytes(8, "little") + header + data,
+    }

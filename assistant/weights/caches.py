@@ -12,7 +12,8 @@ from assistant.weights import store
 def cache_dir(model: store.Installed) -> Path:
     """A folder for this exact file, which is removed with it."""
     folder = store.root() / model.name / model.level / f"cache-{model.digest[:16]}"
-    make_private_dir(folder)
+    with suppress(OSError):  # a read-only disk only costs time
+        make_private_dir(folder)
     return folder
 
 

@@ -49,6 +49,10 @@ class Model:
     def converts(self, level: str) -> bool:
         return bool(self.checkpoint) and level in CONVERTED_LEVELS
 
+    def fetches(self, level: str) -> bool:
+        """Whether the level can be had without another one."""
+        return level in self.levels and (bool(self.levels[level].file) or self.converts(level))
+
 
 def user_file() -> Path:
     return environment.config_file().with_name("catalogue.toml")
@@ -76,10 +80,8 @@ def _model(name: str, table: Any) -> Model:
         raise ValueError("needs a name and at least one level, written with a-z, 0-9, '.', '_' and '-'")
     if checkpoint and (model.dialect != "smollm2" or set(checkpoint) != CHECKPOINT_FILES):
         raise ValueError(f"can have a checkpoint only if it is SmolLM2, of {', '.join(sorted(CHECKPOINT_FILES))}")
-    sources = [level for level in names.SOURCE_LEVELS if level in levels and (levels[level].file or checkpoint)]
-    for level, entry in levels.items():
-        quantizable = level in names.LEVELS and sources and names.coarseness(sources[0]) < names.coarseness(level)
-        if not (entry.file or model.converts(level) or quantizable):
+    for level in levels:
+        if not any(map(model.fetches, [level, *names.sources_for(level)])):
             raise ValueError(f"needs a file for the level {level}, which cannot be quantized from another")
     return model
 

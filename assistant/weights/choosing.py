@@ -1,6 +1,5 @@
 """Which model answers."""
 
-from assistant.errors import AssistantError
 from assistant.reporting import Reporter
 from assistant.settings import Settings
 from assistant.weights import names, store
@@ -21,8 +20,7 @@ def resolve(spec: str | None, settings: Settings, reporter: Reporter) -> store.I
     """The model that `spec` or else the settings name, fetched if need be. With neither, one that is installed."""
     if model := in_use(settings, spec):
         if not model.whole:
-            cure = "import" if model.origin == "imported" else f"download {model.label}"
-            raise AssistantError(f"{model.path} is missing or damaged. Run `assistant models {cure}` again.")
+            raise model.damaged()
         return model
     from assistant.weights import installing
 

@@ -72,8 +72,8 @@ def _tensors(path: Path, config: Mapping[str, Any], level: str, reporter: Report
             raise AssistantError(f"The checkpoint is not SmolLM2: it has the tensor {original}.")
         first, last = entry["data_offsets"]
         stored = np.asarray(content[start + first : start + last])
-        weights = gguf.dequantize(stored, gguf_files.TensorType[entry["dtype"]]).reshape(entry["shape"])
+        weights = gguf.dequantize(stored, gguf.GGMLQuantizationType[entry["dtype"]]).reshape(entry["shape"])
         if count := heads.get(name.split(".")[-2]):
             weights = interleave_heads(weights, count)
-        yield gguf_files.encode(name, weights, gguf_files.TensorType[level.upper()])
+        yield gguf_files.encode(name, weights, gguf.GGMLQuantizationType[level.upper()])
         reporter.progress(f"Converting to {level}", done, len(index))

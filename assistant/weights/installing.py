@@ -17,9 +17,11 @@ def install(spec: str, reporter: Reporter) -> Installed:
     name, level = names.parse(spec)
     models = catalogue.load()
     if name not in models:
-        if (imported := store.find(name, level)) and _sound(imported):
-            return imported
-        raise UsageError(f"There is no model {spec} to download. See `assistant models list`, or import a file.")
+        if (imported := store.find(name, level)) is None:
+            raise UsageError(f"There is no model {spec}. See `assistant models list`, or import a file.")
+        if not imported.verify():
+            raise imported.damaged()
+        return imported
     model = models[name]
     level = level or model.default_level
     if level not in model.levels:
@@ -78,10 +80,6 @@ def from_catalogue(model: Model, level: str, path: Path, origin: str, digest: st
     )
 
 
-def _sound(model: Installed) -> bool:
-    return model.whole and store.sha256(model.path) == model.digest
-
-
 class _Installation:
     """The work on one model, while the workspace is held."""
 
@@ -98,18 +96,18 @@ class _Installation:
             [(pinned, path)] = self._download(level, [model.levels[level]], room=0)
             staged = path.rename(self._folder / level)
             return store.publish(from_catalogue(model, level, staged, "downloaded", pinned.sha256))
-        finer = [source for source in names.SOURCE_LEVELS if names.coarseness(source) < names.coarseness(level)]
+        finer = names.sources_for(level)
         if source := next(filter(None, map(self._present, finer)), None):
             return self._quantize(source, level)
         if model.converts(level):
             return self._convert(level)
         # The coarsest good source is the smallest download, and a level worth having.
-        fetchable = [source for source in finer if source in model.levels]
+        fetchable = [source for source in finer if model.fetches(source)]
         return self._quantize(store.best_source(self.level(fetchable[-1])), level)
 
     def _present(self, level: str) -> Installed | None:
         found = store.find(self._model.name, level)
-        return found if found and found.base == self._model.base and _sound(found) else None
+        return found if found and found.base == self._model.base and found.verify() else None
 
     def _download(self, level: str, files: Sequence[File], room: int) -> list[tuple[File, Path]]:
         """`room` is the disk that will be needed besides."""
@@ -136,7 +134,8 @@ class _Installation:
         for each in levels:
             convert(checkpoint, self._folder / each, each, self._reporter)
             made.append(store.publish(from_catalogue(model, each, self._folder / each, "converted here")))
-        shutil.rmtree(self._downloads)
+        for path in checkpoint.values():
+            path.unlink()
         return made[0]
 
     def _quantize(self, source: Installed, level: str) -> Installed:

@@ -11,8 +11,6 @@ Planner = Literal["guided", "open"]
 DEFAULT_LEVEL = "q8_0"
 # The most precise first.
 LEVELS = ("f32", "bf16", "f16", "q8_0", "q6_k", "q5_k_m", "q4_k_m", "q4_0", "q3_k_s")
-# Quantizing from anything coarser would round the weights badly twice.
-SOURCE_LEVELS = LEVELS[: LEVELS.index(DEFAULT_LEVEL) + 1]
 
 # Names and levels become folders.
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,79}")
@@ -30,6 +28,11 @@ def parse(spec: str) -> tuple[str, str | None]:
 
 def coarseness(level: str) -> int:
     return LEVELS.index(level) if level in LEVELS else len(LEVELS)
+
+
+def sources_for(level: str) -> tuple[str, ...]:
+    """The levels that this one may be quantized from, the best first. One below Q8_0 has lost too much already."""
+    return LEVELS[: min(coarseness(level), coarseness("q8_0") + 1)] if level in LEVELS else ()
 
 
 def default_planner(dialect: Dialect) -> Planner:

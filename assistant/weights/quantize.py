@@ -41,7 +41,7 @@ def _run(source: str, target: str, level: str) -> int:
     import llama_cpp
 
     options = llama_cpp.llama_model_quantize_default_params()
-    options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_{'ALL' if level == 'f32' else 'MOSTLY'}_{level.upper()}")
+    options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{level.upper()}")
     options.allow_requantize = True
     return int(llama_cpp.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.pointer(options)))
 

@@ -9,7 +9,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from assistant import environment
@@ -19,6 +19,7 @@ from assistant.storage import make_private_dir, write_atomic
 from assistant.weights import names
 
 RECORD = "record.json"
+IMPORTED = "imported"
 SPARE_BYTES = 50_000_000  # so that a model never takes the room that memos need
 WAITING = "Waiting for another assistant process, which is installing a model"
 
@@ -44,6 +45,14 @@ class Installed:
     def whole(self) -> bool:
         """Whether the file is there at its recorded size, which is all that there is time to check at start."""
         return self.path.is_file() and self.path.stat().st_size == self.size
+
+    def verify(self) -> bool:
+        """Whether the file still has its hash. This reads all of it."""
+        return self.whole and sha256(self.path) == self.digest
+
+    def damaged(self) -> AssistantError:
+        cure = "Import it again" if self.origin == IMPORTED else f"Run `assistant models download {self.label}`"
+        return AssistantError(f"{self.path} is missing or damaged. {cure}.")
 
 
 def root() -> Path:
@@ -128,12 +137,11 @@ def publish(model: Installed) -> Installed:
     make_private_dir(staged)
     with model.path.rename(staged / file).open("r+b") as weights:
         os.fsync(weights.fileno())
-    record = asdict(model) | {"path": file}
-    write_atomic(staged / RECORD, json.dumps(record, indent=2).encode())
+    write_atomic(staged / RECORD, json.dumps(asdict(model) | {"path": file}, indent=2).encode())
     discard(model)
     make_private_dir(folder.parent)
     staged.rename(folder)
-    return Installed(**record | {"path": folder / file})
+    return replace(model, path=folder / file)
 
 
 def discard(model: Installed) -> None:

@@ -1,0 +1,146 @@
+"""`assistant models`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant import weights
+from assistant.cli.output import JsonFlag, TerminalReporter, note, show, show_json
+from assistant.cli.root import new_app
+from assistant.reporting import Reporter
+from assistant.settings import Settings, save
+from assistant.weights import catalogue, names, store
+
+app = new_app(help="List, download and switch models.", no_args_is_help=True)
+
+
+def complete_installed(incomplete: str) -> list[str]:
+    return _starting(incomplete, [(model.name, model.level) for model in store.installed()])
+
+
+def complete_model(incomplete: str) -> list[str]:
+    listed = [(model.name, level) for model in catalogue.load().values() for level in model.levels]
+    return sorted({*_starting(incomplete, listed), *complete_installed(incomplete)})
+
+
+def _starting(incomplete: str, levels: list[tuple[str, str]]) -> list[str]:
+    specs = {spec for name, level in levels for spec in (name, f"{name}:{level}")}
+    return sorted(spec for spec in specs if spec.startswith(incomplete))
+
+
+SPEC = "NAME[:LEVEL]"
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar=SPEC, autocompletion=complete_model, help="Use this model.")
+]
+
+
+@app.command("list")
+def list_models(as_json: JsonFlag = False) -> None:
+    """Show each model and level, with its size, memory, licence and state."""
+    from assistant.weights import listing
+
+    rows = listing.rows(Settings.load())
+    if as_json:
+        show_json([{"model": row.label, **asdict(row), "installed": row.state == "installed"} for row in rows])
+        return
+    cells = [listing.describe(row) for row in rows]
+    widths = {heading: max(len(heading), *(len(row[heading]) for row in cells)) for heading in cells[0]}
+    for row in [{heading: heading for heading in widths}, *cells]:
+        show("  ".join(row[heading].ljust(width) for heading, width in widths.items()).rstrip())
+    note(f"{listing.ADVICE}\nMemory is an estimate. Untested means that this project has never run the model.")
+
+
+@app.command()
+def download(model: Annotated[str | None, typer.Argument(metavar=SPEC, autocompletion=complete_model)] = None) -> None:
+    """Install a model, or check and repair an installed one. With no name, the one that would be used."""
+    from assistant.weights import installing
+
+    settings = Settings.load()
+    active = None if model else weights.in_use(settings)
+    with TerminalReporter() as reporter:
+        spec = active.label if active else model
+        installed = installing.install(spec, reporter) if spec else weights.resolve(None, settings, reporter)
+    _show_installed(installed, settings)
+
+
+@app.command()
+def use(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=complete_model)]) -> None:
+    """Switch to a model, installing it if need be. The setting is saved only once the model has loaded."""
+    names.parse(model)  # an empty name would mean the model in use
+    settings = Settings.load()
+    with TerminalReporter() as reporter:
+        installed = weights.resolve(model, settings, reporter)
+        if not installed.verify():
+            raise installed.damaged()
+        _load(installed.path, settings, reporter)
+    save("model.name", installed.label)
+    show(f"Using {installed.label}.")
+
+
+@app.command()
+def remove(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=complete_installed)]) -> None:
+    """Delete one level of a model with its caches, or with a bare name all of them. Adapters stay."""
+    from assistant.weights import installing
+
+    settings = Settings.load()
+    active = weights.in_use(settings)
+    with TerminalReporter() as reporter:
+        removed = installing.remove(model, reporter)
+    show(f"Removed {', '.join(removed)}.")
+    # Else the next request would fetch it again.
+    if active and settings["model.name"] and weights.in_use(settings) is None:
+        save("model.name", "")
+        note(f"{active.label} was in use, so the setting model.name is cleared.")
+
+
+@app.command("import")
+def import_model(
+    source: Annotated[str, typer.Argument(metavar="FILE|REPOSITORY", help="A GGUF file, or a hub repository.")],
+    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help="The GGUF file in that repository.")] = None,
+    name: Annotated[str | None, typer.Option(help="What to call it, instead of a name made from the file's.")] = None,
+    revision: Annotated[str, typer.Option(help="The repository's branch or commit.")] = "main",
+) -> None:
+    """Install a copy of a FunctionGemma, SmolLM2 or Qwen3 GGUF, once it has loaded."""
+    from assistant.weights import importing
+
+    settings = Settings.load()
+    with TerminalReporter() as reporter:
+
+        def check(path: Path) -> None:
+            _load(path, settings, reporter)
+
+        if file is None:
+            installed = importing.import_file(Path(source).expanduser(), name, check, reporter)
+        else:
+            installed = importing.import_from_hub(source, file, revision, name, check, reporter)
+    _show_installed(installed, settings)
+
+
+@app.command()
+def path(
+    model: ModelOption = None,
+    no_adapter: Annotated[bool, typer.Option("--no-adapter", help="The model without its adapter.")] = False,
+) -> None:
+    """Print the GGUF in use, which has the adapter merged in if there is one."""
+    settings = Settings.load()
+    with TerminalReporter() as reporter:
+        installed = weights.resolve(model, settings, reporter)
+        if not no_adapter:
+            from assistant.weights import adapters
+
+            installed = adapters.runnable(installed, settings, reporter)
+    show(str(installed.path))
+
+
+def _load(file: Path, settings: Settings, reporter: Reporter) -> None:
+    from assistant.inference.engine import Engine
+
+    Engine(file, settings, reporter).close()
+
+
+def _show_installed(model: weights.Installed, settings: Settings) -> None:
+    show(f"{model.label} is installed ({names.size_text(model.size)}, {model.origin}).")
+    if weights.in_use(settings) != model:
+        note(f"To switch to it, run `assistant models use {model.label}`.")

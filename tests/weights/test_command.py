@@ -1,0 +1,123 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from random_models import write_random_gemma3
+
+from assistant.weights import store
+from assistant.weights.installing import install
+from support import run
+
+DAMAGE = {
+    "empty": lambda content: b"",
+    "a web page": lambda content: b"<html>Not found</html>",
+    "cut in the vocabulary": lambda content: content[:5000],
+    "cut in the weights": lambda content: content[:-5000],
+    "an absurd count": lambda content: content.replace(b"token_type\t\0\0\0\5\0\0\0\0\x08\0\0\0", ABSURD),
+    "a tensor that is missing": lambda content: content.replace(b"blk.3.attn_q.", b"blk.3.attn_x."),
+}
+ABSURD = b"token_type\t\0\0\0\5\0\0\0\0\x08\0\0\xff"
+
+
+def listed():
+    return {row["model"]: row for row in json.loads(run("models", "list", "--json").stdout)}
+
+
+def test_list_shows_the_catalogue_offline():
+    rows = listed()
+    assert rows["functiongemma-270m:q8_0"]["licence"] == "Gemma"
+    assert rows["functiongemma-270m:q4_0"]["origin"] == "quantized here"
+    assert [rows[label]["tested"] for label in ("qwen3-4b:q4_k_m", "smollm2-135m:q8_0")] == [False, True]
+    assert all(row["memory"] > row["size"] > 0 and not row["installed"] for row in rows.values())
+    assert [line.split()[0] for line in run("models", "list").stdout.splitlines()] == ["Model", *rows]
+
+
+def test_an_imported_file_is_copied_and_used_offline(gemma):
+    assert "tiny-gemma:f32 is installed" in run("models", "import", gemma).stdout
+    path = Path(run("models", "path").stdout.strip())
+    assert path != gemma and path.read_bytes() == gemma.read_bytes()
+    assert store.find("tiny-gemma", None).dialect == "functiongemma"
+    assert [listed()["tiny-gemma:f32"][key] for key in ("installed", "in_use", "tuned")] == [True, True, False]
+
+
+def test_a_catalogue_file_is_recognised_by_its_hash(hub, gemma):
+    assert "functiongemma-270m:q8_0" in run("models", "import", gemma).stdout
+    assert hub.requests == []
+
+
+def test_import_tells_smollm2_by_its_tokens(hub, reporter):
+    assert run("models", "import", install("smollm2-135m", reporter).path, "--name", "copy").returncode == 0
+    assert store.find("copy", "q8_0").dialect == "smollm2"
+
+
+def test_import_by_repository_and_file(hub, other_host, gemma):
+    hub.redirect_to = other_host
+    assert run("models", "import", "someone/models", "gemma.gguf", "--name", "theirs").returncode == 0
+    assert store.find("theirs", None).digest == store.sha256(gemma)
+
+
+def test_import_overwrites_no_other_model(gemma, tmp_path):
+    other = write_random_gemma3(tmp_path / gemma.name, seed=1)
+    assert [run("models", "import", file).returncode for file in (gemma, gemma, other)] == [0, 0, 2]
+    assert run("models", "import", other, "--name", "smollm2-135m").returncode == 2
+    assert [model.digest for model in store.installed()] == [store.sha256(gemma)]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_refused_in_one_line(gemma, tmp_path, damage):
+    (tmp_path / "bad.gguf").write_bytes(DAMAGE[damage](gemma.read_bytes()))
+    result = run("models", "import", tmp_path / "bad.gguf")
+    [message] = [line for line in result.stderr.splitlines() if not line.startswith("Copying")]
+    assert "bad.gguf" in message and "damaged" in message
+    assert (result.returncode, store.installed()) == (1, [])
+
+
+def test_an_unknown_dialect_is_refused(gemma, tmp_path):
+    (tmp_path / "plain.gguf").write_bytes(gemma.read_bytes().replace(b"<escape>", b"<unused>"))
+    assert "known dialects" in run("models", "import", tmp_path / "plain.gguf").stderr
+
+
+@pytest.mark.parametrize("moment", ["Killer.progress = kill", "check = kill", "store.discard = kill"])
+def test_a_killed_import_installs_nothing_and_is_cleared_away(gemma, models, moment):
+    code = f"""
+import os, pathlib, signal, sys
+from assistant.reporting import Silent as Killer
+from assistant.weights import importing, store
+kill, check = lambda *_: os.kill(os.getpid(), signal.SIGKILL), lambda path: None
+{moment}
+importing.import_file(pathlib.Path(sys.argv[1]), None, check, Killer())
+"""
+    assert subprocess.run([sys.executable, "-c", code, gemma]).returncode == -signal.SIGKILL
+    assert store.installed() == []
+    assert run("models", "import", gemma).returncode == 0
+    assert [path for path in models.rglob("*") if path.stat().st_size > 10_000] == [store.installed()[0].path]
+
+
+def test_use_keeps_comments_and_remove_clears_the_setting(hub, home, configure):
+    configure("# mine\n[model]\nthreads = 1  # quiet fans\n")
+    assert run("models", "use", "smollm2-135m:q4_k_m").stdout == "Using smollm2-135m:q4_k_m.\n"
+    saved = (home / "config.toml").read_text()
+    assert saved == '# mine\n[model]\nthreads = 1  # quiet fans\nname = "smollm2-135m:q4_k_m"\n'
+    assert run("models", "path", "--no-adapter", "--model", "smollm2-135m:bf16").stdout.endswith("-bf16.gguf\n")
+    hub.requests.clear()
+    assert [run("models", "remove", "smollm2-135m:q4_k_m").returncode for _ in range(2)] == [0, 3]
+    assert run("models", "path", "--no-adapter").stdout.endswith("-q8_0.gguf\n")
+    assert hub.requests == []
+
+
+def test_use_saves_nothing_when_the_model_does_not_load(hub, home):
+    hub.files["bad.gguf"] = DAMAGE["a tensor that is missing"](hub.files["gemma.gguf"])
+    (home / "catalogue.toml").write_text('[bad]\ndialect="qwen3"\nrepository="a/b"\nlevels.f32.file="bad.gguf"')
+    result = run("models", "use", "bad")
+    assert (result.returncode, (home / "config.toml").exists()) == (1, False)
+    assert "Cannot load" in result.stderr
+
+
+def test_the_shell_completes_names(monkeypatch):
+    monkeypatch.setenv("_ASSISTANT_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", "assistant models use qwen3-4")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    assert run().stdout.split() == ["qwen3-4b", "qwen3-4b:q4_k_m"]
