@@ -74,11 +74,19 @@ class Context:
             raise Question(key, prompt, options)
         return answer
 
-    def pick(self, ref: Ref, items: Sequence[Item], *, narrowed: bool = False, generic: Collection[str] = ()) -> Item:
+    def pick(
+        self,
+        ref: Ref,
+        items: Sequence[Item],
+        *,
+        narrowed: bool = False,
+        generic: Collection[str] = (),
+        key: str = "item",
+    ) -> Item:
         """The one item that the user means. Asks which when several fit, and raises NotFound when none does.
 
         `narrowed` says that the user's other words (a day, say) already cut `items` down, so that a single one
-        needs no name. For `generic`, see `best_matches`.
+        needs no name. For `generic`, see `best_matches`. Each pick within one call needs a `key` of its own.
         """
         if ref.text:
             items = best_matches(ref.text, items, lambda item: item.title, generic)
@@ -93,5 +101,5 @@ class Context:
         if len(items) == 1 and (ref.text or narrowed):
             return items[0]
         options = [Option(item.id, item.label, item.start) for item in items[:MOST_OPTIONS]]
-        chosen = self.ask("item", say(self.language, "which"), options)
+        chosen = self.ask(key, say(self.language, "which"), options)
         return next(item for item in items if item.id == chosen)

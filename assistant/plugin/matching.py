@@ -22,45 +22,55 @@ def terms(text: str) -> list[str]:
     return _TERM.findall(folded)
 
 
+def key_terms(text: str, generic: Collection[str] = ()) -> list[str]:
+    """The terms that tell one title from another: no fillers, and no `generic` words such as "appointment"."""
+    for word in sorted(generic, key=len, reverse=True):
+        edge = "(?<![a-z])", "s?(?![a-z])"
+        text = re.sub(re.escape(word).join(edge) if word.isascii() else re.escape(word), " ", text, flags=re.IGNORECASE)
+    return [term for term in terms(text) if term not in _FILLERS]
+
+
 def best_matches(
-    text: str, candidates: Iterable[T], title: Callable[[T], str], generic: Collection[str] = ()
+    text: str, candidates: Iterable[T], title: Callable[[T], str], generic: Collection[str] = (), *, whole: bool = False
 ) -> list[T]:
     """The candidates whose titles fit the text best, forgiving a typo or an ending; several when they tie.
 
-    `generic` words, such as "appointment", count only where the text has no others.
+    `generic` words, such as "appointment", count only where the text has no others. With `whole`, a title must
+    hold every other word, so that "oat milk" does not find "milk".
     """
-    said = set(terms(text))
-    said = said - _FILLERS or said
-    specific = text
-    for word in generic:
-        specific = re.sub(rf"(?<![a-z]){re.escape(word)}s?(?![a-z])", " ", specific, flags=re.IGNORECASE)
-    wanted = set(terms(specific)) - _FILLERS or said
+    said = set(key_terms(text) or terms(text))
+    wanted = set(key_terms(text, generic)) or said
     titled = [(candidate, set(terms(title(candidate)))) for candidate in candidates]
-    alike = _alike(wanted, set().union(*(words for _, words in titled)))
-    any_alike = set().union(*alike.values())
+    vocabulary = set().union(*(words for _, words in titled))
+    forms = {word: alike(word, vocabulary) for word in wanted}
+    any_form = set().union(*forms.values())
     scored = []
     for candidate, words in titled:
-        if words.isdisjoint(any_alike):
+        if words.isdisjoint(any_form):
             continue
+        share = sum(not words.isdisjoint(forms[word]) for word in wanted) / len(wanted)
         words = words - _FILLERS or words
-        share = sum(not words.isdisjoint(alike[word]) for word in wanted) / len(wanted)
-        whole_title_said = words <= any_alike | said
         # A number tells "invoice 12" from "invoice 13", so it is never one of the words that may be lacking.
-        if whole_title_said or (share >= ENOUGH and all(word in words for word in wanted if word.isdigit())):
+        mostly = share >= ENOUGH and all(word in words for word in wanted if word.isdigit())
+        if share == 1 or (not whole and (mostly or words <= any_form | said)):
             scored.append(((words in (said, wanted), share, len(wanted & words)), candidate))
     best = max((score for score, _ in scored), default=None)
     return [candidate for score, candidate in scored if score == best]
 
 
-def _alike(wanted: set[str], vocabulary: set[str]) -> dict[str, set[str]]:
+def alike(word: str, vocabulary: Iterable[str]) -> set[str]:
+    """Those of the terms that are this one, give or take an ending or a typo after the first letter."""
+    return {other for other in vocabulary if other[0] == word[0] and _same(word, other)}
+
+
+def _same(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    if word == other or len(short) < 3 or not long.isalpha():
+        return word == other
+    if long.startswith(short) and long[len(short) :].removeprefix(short[-1]) in {"", "s", "es", "d", "ed", "ing"}:
+        return True
+    if short.endswith("y") and long == f"{short[:-1]}ies":
+        return True
     from rapidfuzz.distance import OSA
 
-    def same(word: str, other: str) -> bool:
-        short, long = sorted((word, other), key=len)
-        if len(short) < 3 or not long.isalpha():
-            return word == other
-        if long.startswith(short) and long[len(short) :].removeprefix(short[-1]) in {"", "s", "es", "d", "ed", "ing"}:
-            return True
-        return len(long) > 4 and word[0] == other[0] and OSA.distance(word, other) <= 1 + (len(short) > 8)
-
-    return {word: {other for other in vocabulary if same(word, other)} for word in wanted}
+    return len(long) > 4 and OSA.distance(word, other) <= 1 + (len(short) > 8)

@@ -79,6 +79,11 @@ class Preview(NamedTuple):
     before: str | None
     after: str | None
 
+    def __str__(self) -> str:
+        if self.before is None or self.after is None:
+            return f"- {self.before}" if self.after is None else f"+ {self.after}"
+        return f"{self.before} → {self.after}"
+
 
 @dataclass(frozen=True)
 class Result:
@@ -91,6 +96,7 @@ class Result:
     previews: Sequence[Preview] = ()
     caution: str = ""  # a reason why only a person may approve this, whatever `--yes` or the settings say
     data: Any = None  # what a command prints for `--json`
+    subject: Item | None = None  # what "it" means next, where `items` are only its parts, as a list's entries are
 
     @property
     def text(self) -> str:
