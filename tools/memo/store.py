@@ -1,0 +1,151 @@
+"""The folder of memos: its index, reading one, and the changes that save one."""
+
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from assistant.plugin import AssistantError, Change, Context, Item, Texts
+from assistant.plugin.matching import key_terms
+from assistant.storage.index import FolderIndex
+
+from .document import Document
+from .titles import file_stem, title_key
+
+say = Texts(__file__)
+
+LARGEST_MB = 2  # about 300,000 words
+LONGEST_TITLE = 200
+DEEPEST_FOLDER = 16
+MOST_WARNINGS = 3
+_SUMMARY = "modified, path, title, keys, opening"
+
+
+class Memo(NamedTuple):
+    modified: float
+    path: str  # within the folder
+    title: str
+    keys: str  # |title|file name|, each as its `title_key`
+    opening: str = ""  # the first line, where the title is only the start of it
+
+    @property
+    def subfolder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def item(self) -> Item:
+        return Item("memo", self.path, self.title, detail=self.subfolder)
+
+
+@dataclass
+class Store:
+    """One view of the folder, for the length of a call."""
+
+    ctx: Context
+    unreadable: Sequence[Memo] = ()  # known by their file names, once the index has been read
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.ctx.settings.folder("memo.folder", "memos")
+
+    @cached_property
+    def memos(self) -> list[Memo]:
+        """Last changed first."""
+        return list(map(Memo._make, self._select(_SUMMARY)))
+
+    def words(self, column: Literal["words", "entries"]) -> list[str]:
+        """The searchable form of each memo's whole text, or of its list entries, in the order of `memos`."""
+        rows = self._select(f"{_SUMMARY}, {column}")
+        self.memos = [Memo._make(row[:-1]) for row in rows]
+        return [row[-1] for row in rows]
+
+    def load(self, memo: Memo) -> Document:
+        try:
+            return _load(self.folder / memo.path)
+        except (ValueError, OSError) as error:
+            raise AssistantError(self._unreadable(memo.path, str(error))) from error
+
+    def change(self, memo: Memo, before: Document | None, after: Document | None) -> Change:
+        old, new = (document and document.text.encode() for document in (before, after))
+        if new and len(new) > LARGEST_MB * 2**20:
+            raise AssistantError(say(self.ctx.language, "too_large", limit=LARGEST_MB))
+        return Change(self.folder / memo.path, old, new)
+
+    def unused(self, title: str) -> Memo:
+        """A memo to create: its title is numbered if it is taken, and so is its file's name."""
+        if len(title) > LONGEST_TITLE:
+            raise AssistantError(say(self.ctx.language, "long_title", limit=LONGEST_TITLE))
+        titles = {_folded(memo.title) for memo in self.memos}
+        title = next(each for each in _numbered(title) if _folded(each) not in titles)
+        # Compared without case, since the folder may be synced to a disk that ignores it.
+        paths = {_folded(memo.path) for memo in self.memos}
+        names = (f"{stem}.md" for stem in _numbered(file_stem(title)))
+        path = next(name for name in names if _folded(name) not in paths and not os.path.lexists(self.folder / name))
+        return Memo(0, path, title, "")
+
+    def _select(self, columns: str) -> list[Any]:
+        index = FolderIndex(
+            self.folder,
+            ".md",
+            depths=range(DEEPEST_FOLDER),
+            columns=("modified", "title", "keys", "opening", "entries", "words"),
+            read=_index_rows,
+            version="1",
+            indexed=(_SUMMARY,),
+        )
+        rows, faults = index.query(
+            f"SELECT {columns} FROM entries ORDER BY modified DESC", "SELECT path, reason FROM unreadable ORDER BY path"
+        )
+        self.unreadable = [Memo(0, path, Path(path).stem, f"|{title_key(Path(path).stem)}|") for path, _ in faults]
+        for path, reason in faults[:MOST_WARNINGS]:
+            self.ctx.warn(self._unreadable(path, reason))
+        if len(faults) > MOST_WARNINGS:
+            self.ctx.warn(say(self.ctx.language, "more_unreadable", count=len(faults) - MOST_WARNINGS))
+        return rows
+
+    def _unreadable(self, path: str, reason: str) -> str:
+        return say(self.ctx.language, "unreadable", path=self.folder / path, reason=reason)
+
+
+def searchable(text: str) -> str:
+    """The terms, each between spaces, so that a substring test finds whole words and phrases."""
+    joined = [word.replace("-", "") for word in text.split() if "-" in word.strip("-")]  # "wifi" finds "Wi-Fi"
+    return f" {' '.join(key_terms(' '.join([text, *joined])))} "
+
+
+def _load(path: Path) -> Document:
+    if path.stat().st_size > LARGEST_MB * 2**20:
+        raise ValueError(f"it is larger than {LARGEST_MB} MB")
+    try:
+        return Document(path.read_bytes().decode())
+    except UnicodeDecodeError as error:
+        raise ValueError("it is not UTF-8 text; save it as UTF-8") from error
+
+
+def _index_rows(path: Path) -> Iterator[Sequence[Any]]:
+    if path.name.startswith("."):
+        return
+    document = _load(path)
+    title = document.heading or path.stem
+    first_line = document.body[:300].partition("\n")[0]
+    keys = "|".join(["", *map(title_key, {title, path.stem}), ""])
+    entries = searchable("\n".join(entry.text for entry in document.entries))
+    words = searchable(f"{path.stem}\n{document.text}")
+    yield path.stat().st_mtime, title, keys, first_line if first_line.startswith(title) else "", entries, words
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name} {number}" for number in count(2))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
