@@ -17,8 +17,11 @@ app = new_app()
 @app.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Erase the undo journal, the log and saved conversations. Calendars and memos stay."""
-    if not (yes or typer.confirm("Erase the history? Past changes can then no longer be undone.", err=True)):
-        raise typer.Exit(Exit.NOTHING_DONE)
+    try:
+        if not yes:
+            typer.confirm("Erase the history? Past changes can then no longer be undone.", abort=True, err=True)
+    except typer.Abort as error:  # declined, or nobody is there to answer
+        raise typer.Exit(Exit.NOTHING_DONE) from error
     with locked():
         # The indexes go too: until next used, they still hold the text of deleted items.
         for index in environment.cache_dir().glob("index-*"):

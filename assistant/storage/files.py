@@ -1,7 +1,8 @@
 """Atomic, private writes, and the lock that processes share."""
 
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,15 +20,6 @@ class Change:
     path: Path
     before: bytes | None
     after: bytes | None
-
-    def reversed(self) -> "Change":
-        return Change(self.path, self.after, self.before)
-
-    def apply(self) -> None:
-        if self.after is None:
-            self.path.unlink(missing_ok=True)
-        else:
-            write_atomic(self.path, self.after)
 
 
 def read_or_none(path: Path) -> bytes | None:
@@ -49,21 +41,56 @@ def write_atomic(path: Path, content: bytes, *, durable: bool = True) -> None:
 
     A cache need not be `durable`, which saves waiting for the disk.
     """
-    path = path.resolve()
-    make_private_dir(path.parent)
-    # Other vdir programs read every name that ends in .ics, hidden or not.
-    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    _replace(path, content, f".{os.urandom(8).hex()}.tmp", durable)
+    if durable:
+        _sync(path.parent)
+
+
+def apply(changes: Sequence[Change]) -> None:
+    """Write the changes, with the lock held. Deletions go last, so that a crash never loses a file being moved."""
+    # The lock lets every write use one name, so what a killed process left is cleared by the next in that folder.
+    # It differs between homes, which may share a folder but not a lock.
+    temporary_name = f".assistant-{zlib.crc32(bytes(environment.state_dir())):08x}.tmp"
+    for change in sorted(changes, key=lambda change: change.after is None):
+        if change.after is None:
+            change.path.unlink(missing_ok=True)
+        else:
+            _replace(change.path, change.after, temporary_name, durable=True)
+    for folder in {change.path.parent for change in changes}:
+        (folder / temporary_name).unlink(missing_ok=True)
+        _sync(folder)
+
+
+def _replace(path: Path, content: bytes, temporary_name: str, durable: bool) -> None:
+    """The temporary name must not end in .ics: other vdir programs read every such file, hidden or not."""
+    target = path.resolve()
+    temporary = target.with_name(temporary_name)
     try:
+        make_private_dir(target.parent)
+        temporary.unlink(missing_ok=True)
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            temporary.chmod(path.stat().st_mode)
-        temporary.replace(path)
+        with suppress(OSError):  # a new file, or a disk without modes
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _sync(folder: Path) -> None:
+    """Make the folder's renames outlast a power cut, on systems that can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class FolderIndex:
         except sqlite3.OperationalError:  # a full or read-only disk: do without the cache
             return self._query(statements, True, ":memory:")
         except sqlite3.DatabaseError:
-            self._database().unlink()
+            self._database().unlink(missing_ok=True)
             return self._query(statements, True)
 
     def _database(self) -> Path:
@@ -73,9 +73,12 @@ class FolderIndex:
             return
         db.execute("BEGIN IMMEDIATE")
         saved = db.execute("SELECT stamps FROM stamps").fetchone()
-        known: dict[str, Stamp] = marshal.loads(saved[0]) if saved else {}
+        try:
+            known: dict[str, Stamp] = dict(marshal.loads(saved[0])) if saved else {}
+        except (ValueError, EOFError, TypeError) as error:
+            raise sqlite3.DatabaseError("damaged stamps") from error
         known |= {path: (0, 0, 0) for (path,) in db.execute(outdated)}
-        stale = [(path,) for path, stamp in known.items() if stamps.get(path) != stamp]
+        stale = [(_as_text(path),) for path, stamp in known.items() if stamps.get(path) != stamp]
         db.executemany("DELETE FROM entries WHERE path = ?", stale)
         db.executemany("DELETE FROM unreadable WHERE path = ?", stale)
         insert = f"INSERT INTO entries VALUES (?{', ?' * len(self.columns)})"
@@ -84,7 +87,7 @@ class FolderIndex:
                 try:
                     db.executemany(insert, [(path, *row) for row in self.read(self.folder / path)])
                 except (ValueError, OSError) as error:
-                    db.execute("INSERT INTO unreadable VALUES (?, ?)", (path, str(error)))
+                    db.execute("INSERT INTO unreadable VALUES (?, ?)", (_as_text(path), _as_text(str(error))))
         db.execute("REPLACE INTO scan(rowid, digest) VALUES (1, ?)", [digest])
         db.execute("REPLACE INTO stamps(rowid, stamps) VALUES (1, ?)", [marshal.dumps(stamps, 2)])
         db.execute("COMMIT")
@@ -108,6 +111,10 @@ class FolderIndex:
             entries = list(os.scandir(folder))
         except FileNotFoundError:
             return
+        except PermissionError:
+            if depth == 0:
+                raise
+            return  # such as lost+found
         for entry in entries:
             name = entry.name
             if name.endswith(self.suffix) and depth in self.depths and entry.is_file():
@@ -118,3 +125,8 @@ class FolderIndex:
                 yield prefix + name, (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
             elif depth + 1 < self.depths.stop and not name.startswith(".") and entry.is_dir():
                 yield from self._scan(entry.path, f"{prefix}{name}/", depth + 1)
+
+
+def _as_text(name: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which SQLite refuses."""
+    return name.encode(errors="replace").decode()

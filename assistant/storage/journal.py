@@ -6,18 +6,21 @@ crash each of those is wholly old or wholly new, and undo copes with either.
 
 import json
 import os
+import re
+import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import takewhile
 from pathlib import Path
 
 from assistant import environment
 from assistant.errors import AssistantError, Conflict, NotFound
-from assistant.storage.files import Change, locked, read_or_none, write_atomic
+from assistant.storage.files import Change, apply, locked, read_or_none
 
 FORMAT = 1
+_NAME = re.compile(r"\d{9}_\d{4}-\d\d-\d\d\.json")
 
 
 @dataclass(frozen=True)
@@ -38,29 +41,25 @@ def folder() -> Path:
 
 def commit(changes: Sequence[Change], summary: str, request: str, keep_days: int) -> None:
     """Make all of the changes or none. Entries that share a `request` id are undone together."""
-    now = environment.now()
-    record = {
-        "format": FORMAT,
-        "request": request,
-        "summary": summary,
-        "changes": [[str(change.path), _encode(change.before), _encode(change.after)] for change in changes],
-    }
-    with locked():
+    today = environment.now().date()
+    rows = [[str(change.path.absolute()), _encode(change.before), _encode(change.after)] for change in changes]
+    record = json.dumps({"format": FORMAT, "request": request, "summary": summary, "changes": rows}).encode()
+    with _writing():
         for change in changes:
             if read_or_none(change.path) != change.before:
                 raise Conflict(f"{change.path} has just been changed by something else, so I left it alone.")
-        files = _files()
-        number = int(files[-1].name.partition("_")[0]) + 1 if files else 1
-        file = folder() / f"{number:09}_{now.date()}.json"
-        write_atomic(file, json.dumps(record, ensure_ascii=False).encode())
-        try:
-            _apply_all(changes)
-        except OSError:
-            file.unlink()
-            raise
-        oldest_kept = str((now - timedelta(days=keep_days)).date())
-        for expired in takewhile(lambda old: old.stem.partition("_")[2] < oldest_kept, files):
-            expired.unlink()
+            # Replacing a file needs only the folder's permission, which would defeat the file's own.
+            if change.before is not None and not os.access(change.path, os.W_OK):
+                raise AssistantError(f"{change.path} is read-only, so I left it alone.")
+        names = _names()
+        number = int(names[-1].partition("_")[0]) + 1 if names else 1
+        file = folder() / f"{number:09}_{today}.json"
+        apply([Change(file, None, _sealed(record))])
+        _apply_all(changes, on_rollback=file.unlink)
+        oldest_kept = str(today - timedelta(days=min(keep_days, today.toordinal() - 1)))
+        for name in names:
+            if name.removesuffix(".json").partition("_")[2] < oldest_kept:
+                (folder() / name).unlink()
 
 
 def undo(*, only: str | None = None, skip: bool = False) -> list[str]:
@@ -68,52 +67,66 @@ def undo(*, only: str | None = None, skip: bool = False) -> list[str]:
 
     `only` refuses unless that request is the last. `skip` forgets the request and leaves its files as they are.
     """
-    with locked():
+    with _writing():
         entries = _last_request()
         if only and entries[0].request != only:
             raise Conflict("Something else has been changed since. Undo that first.")
         if not skip:
             _apply_all(_reversal(entries))
-        for entry in entries:
-            entry.file.unlink()
+        apply([Change(entry.file, b"", None) for entry in entries])
     return [entry.summary for entry in reversed(entries)]
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        with locked():
+            yield
+    except OSError as error:
+        raise AssistantError(f"Could not write {error.filename or folder()}: {error.strerror}.") from error
 
 
 def _reversal(entries: list[Entry]) -> list[Change]:
     """One change for each file, back to how it was before the request."""
-    states: dict[Path, list[bytes | None]] = {}
-    for entry in reversed(entries):
+    histories: dict[Path, list[Change]] = {}
+    for entry in entries:
         for change in entry.changes:
-            states.setdefault(change.path, [change.before]).append(change.after)
+            histories.setdefault(change.path, []).append(change)
     reversal = []
-    for path, known in states.items():
-        current = read_or_none(path)
-        if current not in known:
-            raise Conflict(
-                f"{path} has been edited since, so I will not undo over it. "
-                "`assistant undo --skip` leaves it as it is and moves on to earlier changes."
-            )
-        reversal.append(Change(path, current, known[0]))
+    for path, history in histories.items():
+        state = current = read_or_none(path)
+        if current == history[-1].before:  # the write never happened, or an undo was cut short
+            continue
+        for change in history:
+            if state not in (change.after, change.before):
+                raise Conflict(
+                    f"{path} has been edited since, so I will not undo over it. "
+                    "`assistant undo --skip` leaves it as it is and moves on to earlier changes."
+                )
+            state = change.before
+        reversal.append(Change(path, current, state))
     return reversal
 
 
-def _apply_all(changes: Sequence[Change]) -> None:
-    for done, change in enumerate(changes):
-        try:
-            change.apply()
-        except OSError:
-            for applied in reversed(changes[:done]):
-                applied.reversed().apply()
-            raise
+def _apply_all(changes: Sequence[Change], on_rollback: Callable[[], None] = lambda: None) -> None:
+    """After a fault or Ctrl-C the files are put back. If even that fails, the entry stays for `undo` to finish."""
+    try:
+        apply(changes)
+    except BaseException:
+        made = [change for change in changes if read_or_none(change.path) == change.after]
+        apply([Change(change.path, change.after, change.before) for change in made])
+        on_rollback()
+        raise
 
 
-def _files() -> list[Path]:
-    return sorted(folder().glob("[0-9]*_*.json"), key=lambda file: file.name)
+def _names() -> list[str]:
+    """The entries' file names, oldest first."""
+    return sorted(filter(_NAME.fullmatch, os.listdir(folder()))) if folder().is_dir() else []  # noqa: PTH208
 
 
 def _last_request() -> list[Entry]:
     """Newest first."""
-    files = _files()
+    files = [folder() / name for name in _names()]
     if not files:
         raise NotFound("There is nothing to undo.")
     last = _load(files[-1])
@@ -130,11 +143,20 @@ def _last_request() -> list[Entry]:
 
 def _load(file: Path) -> Entry | None:
     try:
-        record = json.loads(file.read_bytes())
+        content = file.read_bytes()
+        record = json.loads(content)
+        # Damage that is still valid JSON would otherwise be "restored" into the user's file.
+        if content != _sealed(content[: content.rindex(b', "crc": ')] + b"}"):
+            return None
         changes = [Change(Path(path), _decode(before), _decode(after)) for path, before, after in record["changes"]]
         return Entry(file, record["request"], record["summary"], changes)
     except (ValueError, KeyError, TypeError):
         return None
+
+
+def _sealed(record: bytes) -> bytes:
+    """A JSON object, with a checksum of itself added as its last key."""
+    return b'%b, "crc": %d}' % (record[:-1], zlib.crc32(record))
 
 
 def _encode(content: bytes | None) -> str | None:
