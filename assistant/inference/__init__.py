@@ -1,0 +1,1 @@
+"""Prompts, llama.cpp, and the call syntax."""
