@@ -52,6 +52,11 @@ def models_dir() -> Path:
     return _folder("ASSISTANT_MODELS", "" if os.environ.get("ASSISTANT_MODELS") else "models", "data")
 
 
+def learnt_dir() -> Path:
+    """The router and the taggers, which depend on the tools' examples and on no model."""
+    return models_dir() / "learnt"
+
+
 def offline() -> bool:
     return os.environ.get("ASSISTANT_OFFLINE", "") not in {"", "0"}
 

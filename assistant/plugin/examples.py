@@ -35,6 +35,13 @@ class Example:
             position = found.end()
         return cls(text + line[position:], tuple(marks))
 
+    def value(self, mark: Mark) -> str:
+        return self.text[mark.start : mark.end]
+
+    def is_sole(self, mark: Mark) -> bool:
+        """Whether the mark holds all of a value, so that another value could take its place."""
+        return "=" not in mark.label and sum(other.label == mark.label for other in self.marks) == 1
+
     def replaced(self, values: Iterable[str]) -> "Example":
         """The same pattern with another value in each mark."""
         text, marks, position = "", [], 0
@@ -58,6 +65,12 @@ class ExampleSet:
     name: str
     folder: Path
     inline: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self._source)
+
+    def mentions(self, text: str) -> bool:
+        return text.encode() in self._source
 
     @cached_property
     def _source(self) -> bytes:

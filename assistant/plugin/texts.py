@@ -18,7 +18,7 @@ class Texts:
 
     @cached_property
     def _tables(self) -> dict[str, dict[str, str]]:
-        return tomllib.loads(self._path.read_text(encoding="utf-8"))
+        return tomllib.loads(self._path.read_text(encoding="utf-8-sig")) if self._path.exists() else {}
 
     def __call__(self, language: Language, key: str, /, **values: object) -> str:
         texts = self._tables[key]

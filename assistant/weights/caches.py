@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from assistant import environment
 from assistant.settings import Settings
 from assistant.storage import make_private_dir
 from assistant.weights import store
@@ -20,7 +21,7 @@ def cache_dir(model: store.Installed) -> Path:
 def trim_caches(settings: Settings, keep: Collection[Path] = ()) -> None:
     """Delete the files that were longest neither read nor touched, apart from `keep`, until all caches fit."""
     files = []
-    for path in store.root().glob("*/*/cache-*/**/*"):
+    for path in (*store.root().glob("*/*/cache-*/**/*"), *environment.learnt_dir().glob("*")):
         with suppress(FileNotFoundError):  # another process is trimming too
             if path.is_file():
                 status = path.stat()

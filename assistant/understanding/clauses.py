@@ -1,0 +1,109 @@
+"""Splits a sentence that holds several requests. The router judges each side of every joint."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.understanding.learning import ACTS, KEEP, NONE
+from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
+from assistant.understanding.sentence import HEAD_WORDS, Sentence
+
+PAUSES = frozenset(",;.!?，；。！？\n")
+LINKS = frozenset("and then also plus but just 然后 接着 并且 并 再 顺便 另外 还有 同时 以及 但是 不过".split())  # noqa: SIM905
+CLEAR = 0.75  # the router's probability for a clause that a linking word introduces
+VERY_CLEAR = 0.93  # and for one after a mere pause, where a reason or an afterthought is likelier
+
+
+@dataclass(frozen=True)
+class Clauses:
+    sentences: list[Sentence]
+    doubtful: bool = False  # a split cuts what could also be one argument
+
+
+def split(sentence: Sentence, proposer: Proposer) -> Clauses:
+    joints = list(_joints(sentence))
+    for number, (start, end, linked) in enumerate(joints):
+        left = proposer.glance(_part(sentence, 0, start))
+        if _dictates(left, proposer):
+            break
+        if left.name == NONE or left.chances[left.name] < CLEAR:
+            continue
+        rest = (
+            split(_part(sentence, end, len(sentence)), proposer)
+            if _may_open(sentence, joints[number:], proposer)
+            else None
+        )
+        if rest and _stand_apart(left, right := proposer.glance(rest.sentences[0]), sentence, linked, proposer):
+            doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
+            return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful)
+    return Clauses([sentence])
+
+
+def _joints(sentence: Sentence) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each run of pauses and linking words, and whether it has such a word.
+
+    None lies in a time, in a quotation, or after a colon, which opens dictated text.
+    """
+    words = sentence.folded[:HEAD_WORDS]
+    closed = sentence.quoted | {index for phrase in sentence.head.times for index in phrase}
+    position = 1
+    while position < len(words) and (words[position] != ":" or position in closed):
+        start, linked = position, False
+        while position < len(words) and position not in closed:
+            link = next((size for size in (2, 1) if "".join(words[position : position + size]) in LINKS), 0)
+            if not link and words[position] not in PAUSES:
+                break
+            position, linked = position + (link or 1), linked or bool(link)
+        if start < position < len(words):
+            yield start, position, linked
+        position = max(position, start + 1)
+
+
+def _part(sentence: Sentence, start: int, end: int) -> Sentence:
+    return Sentence(sentence.text[sentence.words[start].start : sentence.words[end - 1].end])
+
+
+def _may_open(sentence: Sentence, joints: list[tuple[int, int, bool]], proposer: Proposer) -> bool:
+    """Whether a request could start after the first joint; it saves splitting the rest in vain."""
+    ends = [start for start, _, _ in joints[1:4]] + [len(sentence)]
+    readings = (proposer.glance(_part(sentence, joints[0][1], end)) for end in ends)
+    return any(reading.name != NONE and reading.chances[reading.name] >= CLEAR for reading in readings)
+
+
+def _dictates(reading: Reading, proposer: Proposer) -> bool:
+    """Whether all that follows is dictated: the tool takes dictation, and no closing quotation mark has ended it."""
+    if reading.name in ACTS or len(reading.sentence) - 2 in reading.sentence.quoted:
+        return False
+    return any(parameter.kind is Kind.DICTATION for parameter in proposer.tools[reading.name].parameters.values())
+
+
+def _stand_apart(left: Reading, right: Reading, whole: Sentence, linked: bool, proposer: Proposer) -> bool:
+    if right.name == NONE or right.chances[right.name] < CLEAR or left.name == right.name == KEEP:
+        return False
+    if KEEP in (left.name, right.name):
+        return min(left.chances[left.name], right.chances[right.name]) >= CLEAR and bool(
+            left.arguments or right.arguments
+        )
+    complete = [_is_complete(reading, proposer) for reading in (left, right)]
+    least = min(left.chances[left.name], right.chances[right.name])
+    if left.name == right.name:
+        return all(complete) and bool(left.arguments and right.arguments) and (linked or least >= VERY_CLEAR)
+    if linked:
+        return all(complete) or (least >= VERY_CLEAR and bool(left.arguments and right.arguments))
+    return all(complete) and least >= VERY_CLEAR and bool(left.arguments and right.arguments)
+
+
+def _is_complete(reading: Reading, proposer: Proposer) -> bool:
+    parameters = proposer.tools[reading.name].parameters.items()
+    return all(name in reading.arguments for name, each in parameters if each.required and not each.waived)
+
+
+def _runs_on(left: Reading, right: Reading, proposer: Proposer) -> bool:
+    """Whether the left clause adds a text that the right one could simply continue, having no time of its own."""
+    if left.name in ACTS or right.name in ACTS or proposer.tools[left.name].risk != "add":
+        return False
+    own, other = proposer.tools[left.name].parameters, proposer.tools[right.name].parameters
+    ends_in_text = any(
+        own[name].kind in WORDING_KINDS and words[-1] == len(left.sentence) - 1 for name, words in left.spans.items()
+    )
+    return ends_in_text and not any(other[name].kind in TIME_KINDS for name in right.arguments)

@@ -1,0 +1,103 @@
+"""Reads one clause as one call."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from assistant.plugin import Tool
+from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.reporting import Reporter
+from assistant.understanding.calibration import Weights
+from assistant.understanding.learning import ACTS, example_sets
+from assistant.understanding.proposals import Proposal, propose
+from assistant.understanding.router import Router
+from assistant.understanding.sentence import Sentence
+from assistant.understanding.tagger import Tagger
+from assistant.understanding.values import Spans
+from assistant.understanding.voter import Voter
+
+WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST})
+
+
+@dataclass(frozen=True)
+class Reading:
+    sentence: Sentence
+    name: str  # of a tool, or of an act such as "none"
+    chances: Mapping[str, float]  # of each class, best first
+    arguments: dict[str, Any] = field(default_factory=dict)
+    spans: Spans = field(default_factory=dict)
+    confidence: float = 0.0  # that the tool is right, and every value that is more than a matter of wording
+
+
+class Proposer:
+    """The router and the taggers, which need no model and take about a millisecond."""
+
+    def __init__(self, tools: Mapping[str, Tool], reporter: Reporter) -> None:
+        self.tools = tools
+        self.router = Router(example_sets(tools), reporter)
+        self._taggers: dict[str, Tagger] = {}
+
+    def tagger(self, name: str) -> Tagger:
+        if name not in self._taggers:
+            self._taggers[name] = Tagger(self.tools[name])
+        return self._taggers[name]
+
+    def proposals(self, name: str, sentence: Sentence) -> list[Proposal]:
+        return propose(self.tools[name], self.tagger(name), sentence)
+
+    def glance(self, sentence: Sentence) -> Reading:
+        """A reading without the model."""
+        chances = Weights().combine(self.router.rank(sentence), {})
+        name = next(iter(chances))
+        if name in ACTS:
+            return Reading(sentence, name, chances)
+        return choose(self.tools[name], sentence, chances, self.proposals(name, sentence), 0.0)
+
+
+@dataclass(frozen=True)
+class Reader:
+    proposer: Proposer
+    voter: Voter
+    weights: Mapping[Any, Weights]  # by language
+
+    def read(self, sentence: Sentence, *, only: str | None = None, may_decline: bool = True) -> Reading:
+        """`only` names the tool, and leaves the model just the arguments."""
+        weights = self.weights[sentence.language]
+        if only:
+            chances = {only: 1.0}
+        else:
+            ranking = self.proposer.router.rank(sentence)
+            chances = weights.combine(ranking, self.voter.on_tools(sentence, ranking, weights))
+        name = next(name for name in chances if may_decline or name not in ACTS)
+        if name in ACTS:
+            return Reading(sentence, name, chances)
+        proposals = self.proposer.proposals(name, sentence)
+        votes = self.voter.on_calls(sentence, name, proposals, weights.arguments) if weights.arguments else 0.0
+        return choose(self.proposer.tools[name], sentence, chances, proposals, weights.arguments * np.array(votes))
+
+
+def choose(
+    tool: Tool, sentence: Sentence, chances: Mapping[str, float], proposals: Sequence[Proposal], votes: Any
+) -> Reading:
+    """The best proposal, once the model's weighted votes are added to the tagger's."""
+    priors = np.array([proposal.probability for proposal in proposals])
+    shares = priors * np.exp(votes - np.max(votes))
+    shares /= shares.sum()
+    best = proposals[int(shares.argmax())]
+    agreeing = shares[[_essence(tool, proposal) == _essence(tool, best) for proposal in proposals]].sum()
+    # Words that look like a time to the tagger, but not to the date grammar, leave probability unaccounted for.
+    timed = any(parameter.kind in TIME_KINDS for parameter in tool.parameters.values())
+    grounded = min(1.0, 2 * priors.sum()) if timed else 1.0
+    return Reading(sentence, tool.name, chances, best.arguments, best.spans, chances[tool.name] * agreeing * grounded)
+
+
+def _essence(tool: Tool, proposal: Proposal) -> dict[str, Any]:
+    """The values in which a mistake is more than a clumsy title."""
+    essence = {}
+    for name, value in proposal.arguments.items():
+        kind = tool.parameters[name].kind
+        if kind not in WORDING_KINDS and kind is not Kind.FLAG:
+            essence[name] = value
+    return essence

@@ -1,0 +1,77 @@
+"""From words of the request to the value of an argument. No value has any other source."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from assistant import dates
+from assistant.plugin import Tool
+from assistant.plugin.examples import Example
+from assistant.plugin.matching import best_matches
+from assistant.plugin.parameters import TIME_KINDS, Kind, Parameter
+from assistant.text import is_han
+from assistant.understanding.sentence import Indices, Sentence
+
+Spans = Mapping[str, Indices]  # the words of each argument
+
+EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
+_LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
+
+
+def marked_spans(tool: Tool, example: Example, sentence: Sentence) -> dict[str, Indices]:
+    """An example's marks as words. A time takes the edges that the date grammar gives it."""
+    spans: dict[str, Indices] = {}
+    for mark in example.marks:
+        if (name := mark.label.partition("=")[0]) in tool.parameters:
+            spans[name] = spans.get(name, ()) + sentence.within(mark.start, mark.end)
+    claimed: set[int] = set()
+    for name in sorted(spans, key=lambda name: tool.parameters[name].kind not in TIME_KINDS):
+        words = set(spans[name]) - claimed
+        if tool.parameters[name].kind in TIME_KINDS:
+            free = [set(value) for value in sentence.time_values if claimed.isdisjoint(value)]
+            nearest = max(free, key=lambda value: len(value & words) / len(value | words), default=set())
+            words = nearest if 2 * len(nearest & words) >= len(nearest | words) else words
+        spans[name] = tuple(sorted(words))
+        claimed |= words
+    return {name: words for name, words in spans.items() if words}
+
+
+def arguments_of(tool: Tool, sentence: Sentence, spans: Spans) -> dict[str, Any]:
+    values = {name: value_of(tool, tool.parameters[name], sentence, words) for name, words in spans.items() if words}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def value_of(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indices) -> Any:
+    """None when the words are no value of that kind."""
+    first, *others = sentence.runs(words)
+    kind = parameter.kind
+    text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
+    if kind in {Kind.INTEGER, Kind.NUMBER}:
+        number = dates.read_number(text)
+        if number is not None and float(number).is_integer():
+            return int(number)
+        return number if kind is Kind.NUMBER else None
+    if kind in {Kind.FLAG, Kind.CHOICE}:
+        meanings = wordings(tool, parameter.name)
+        known = {meanings[wording] for wording in best_matches(text, meanings, str)}
+        if kind is Kind.FLAG:
+            return known != {"false"}
+        return known.pop() if len(known) == 1 else None
+    if kind is Kind.LIST:
+        return [item for item in _LIST_SEPARATOR.split(text) if item] or None
+    return text
+
+
+@cache
+def wordings(tool: Tool, name: str) -> dict[str, str]:
+    """The words that stand for each value of a choice or a flag: its own name, and what examples mark with it."""
+    parameter = tool.parameters[name]
+    meanings = {choice.replace("_", " ").casefold(): choice for choice in parameter.choices}
+    if parameter.choices or tool.examples.mentions(f"]({name}=false)"):
+        for example in tool.examples.taught:
+            for mark in example.marks:
+                key, _, value = mark.label.partition("=")
+                if key == name and (value in parameter.choices or (value and not parameter.choices)):
+                    meanings[example.value(mark).casefold()] = value
+    return meanings
