@@ -2,8 +2,8 @@
 
 import sys
 
-from assistant.cli.root import app
 from assistant.cli.output import note
+from assistant.cli.root import app
 from assistant.errors import AssistantError, Exit
 
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON.")]
 
 
-def show(text: str) -> None:
-    print(printable(text), flush=True)
+def show(text: str, end: str = "\n") -> None:
+    print(printable(text), end=end, flush=True)
 
 
 def show_json(data: Any) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import typer
 
 from assistant import discovery
-from assistant.cli.root import new_app
 from assistant.cli.output import JsonFlag, note, show, show_json
+from assistant.cli.root import new_app
 from assistant.plugin import Context, Result
 from assistant.plugin.committing import commit
 

@@ -86,6 +86,12 @@ def _writing() -> Iterator[None]:
         raise AssistantError(f"Could not write {error.filename or folder()}: {error.strerror}.") from error
 
 
+def last_summaries() -> list[str]:
+    """What `undo` would reverse."""
+    with locked():
+        return [entry.summary for entry in reversed(_last_request())]
+
+
 def _reversal(entries: list[Entry]) -> list[Change]:
     """One change for each file, back to how it was before the request."""
     histories: dict[Path, list[Change]] = {}

@@ -1,0 +1,138 @@
+"""Decides whether a message answers the open question, or the user has moved on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any
+
+from assistant import dates
+from assistant.agent.dialogue import WHICH_TOOL, Pending
+from assistant.agent.events import Call
+from assistant.plugin import Context, Option, Tool, When, best_matches
+from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.understanding.learning import KEEP, NONE
+from assistant.understanding.pointers import content_words, find_ordinal
+from assistant.understanding.reader import Proposer, Reading
+from assistant.understanding.sentence import Sentence
+from assistant.understanding.values import EDGE_MARKS, value_of
+
+CLEAR_REQUEST = 0.9  # the router's probability from which a message counts as a request of its own
+MOST_SPARE_WORDS = 3  # around a time that is given as an answer
+
+
+def resume(pending: Pending, sentence: Sentence, proposer: Proposer, ctx: Context) -> list[Call] | None:
+    """The waiting calls with the answer filled in, or None when the message is no answer."""
+    call, *waiting = pending.calls
+    tool = proposer.tools.get(call.tool)
+    if tool is None or not sentence.words:
+        return None
+    reading = proposer.glance(sentence)
+    if pending.options:
+        answer = _option(pending.options, reading, tool, ctx)
+    elif pending.fills_argument:
+        if (said := _arguments(pending.key, call, tool, reading, proposer.tools)) is None:
+            return None
+        return [replace(call, said={**call.said, **said}), *waiting]
+    else:
+        answer = None if _is_request(reading) else sentence.text.strip().strip("".join(EDGE_MARKS))
+    if answer is None:
+        return None
+    if pending.key == WHICH_TOOL:
+        alternatives, waiting = pending.calls[: len(pending.options)], list(pending.calls[len(pending.options) :])
+        return [*(each for each in alternatives if each.tool == answer), *waiting]
+    if pending.fills_argument:
+        return [replace(call, said={**call.said, pending.key: answer}), *waiting]
+    return [replace(call, answers={**call.answers, pending.key: answer}), *waiting]
+
+
+def spare_words(sentence: Sentence) -> list[str]:
+    """The words that are neither a time nor a pointer."""
+    timed = {index for phrase in sentence.times for index in phrase}
+    rest = " ".join(sentence.runs(tuple(index for index in range(len(sentence)) if index not in timed)))
+    ordinal = find_ordinal(rest)
+    return content_words(ordinal.rest if ordinal else rest)
+
+
+def whole_time(sentence: Sentence) -> str | None:
+    """The fullest time in the message."""
+    words = max(sentence.time_values, key=len, default=None)
+    return " ".join(sentence.runs(words)) if words else None
+
+
+def _is_request(reading: Reading) -> bool:
+    """A clear request has words of command beside its values; "milk and eggs" has none."""
+    if reading.name == NONE or reading.chances[reading.name] < CLEAR_REQUEST:
+        return False
+    valued = {index for words in reading.spans.values() for index in words}
+    return any(word.isalnum() for index, word in enumerate(reading.sentence.folded) if index not in valued)
+
+
+def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Context) -> str | None:
+    sentence = reading.sentence
+    text, spare = sentence.text.strip(), spare_words(sentence)
+    if text.rstrip(".").isdecimal() and 1 <= int(text.rstrip(".")) <= len(options):
+        return options[int(text.rstrip(".")) - 1].value
+    ordinal = find_ordinal(text)
+    if ordinal and ordinal.place < len(options) and (not content_words(ordinal.rest) or reading.name == tool.name):
+        return options[ordinal.place].value
+    fitting = list(options)
+    if spare:
+        named = [
+            value
+            for name, value in reading.arguments.items()
+            if reading.name == tool.name and tool.parameters[name].kind is Kind.REFERENCE
+        ]
+        words = named[0] if named else " ".join(spare)
+        # All the words must be the option's own: "when is the audit" is no choice of the audit.
+        fitting = best_matches(words, fitting, lambda option: option.label)
+        if (
+            not named
+            and _is_request(reading)
+            and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
+        ):
+            return None
+    if (phrase := whole_time(sentence)) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
+        fitting = [option for option in fitting if option.start and _falls_on(option.start, when)]
+    elif not spare and ordinal:
+        return None
+    return fitting[0].value if len(fitting) == 1 else None
+
+
+def _falls_on(iso: str, when: When) -> bool:
+    start = datetime.fromisoformat(iso)
+    if when.start is None:
+        return False
+    first, last = (date(each.year, each.month, each.day) for each in (when.start, when.end or when.start))
+    if when.names_day and not (start.date() == first or first <= start.date() < last):
+        return False
+    if when.part_of_day:
+        return when.part_of_day[0] <= start.time() <= when.part_of_day[1]
+    if not isinstance(when.start, datetime):
+        return True
+    hours = 24 if when.names_half_day else 12
+    return (start.hour % hours, start.minute) == (when.start.hour % hours, when.start.minute)
+
+
+def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mapping[str, Tool]) -> dict[str, Any] | None:
+    sentence, parameter = reading.sentence, tool.parameters[key]
+    if reading.name == KEEP and _is_request(reading):
+        return None
+    if reading.name == tool.name and key in reading.arguments and _is_request(reading):
+        restated = any(name in call.said and value != call.said[name] for name, value in reading.arguments.items())
+        if not restated:
+            return reading.arguments
+    if parameter.kind in TIME_KINDS:
+        spare = spare_words(sentence)
+        other = tools.get(reading.name)
+        # "Make it five" reads as a move, but one that names no item.
+        corrects = other is not None and [other.parameters[name].kind for name in reading.arguments] == [Kind.NEW_TIME]
+        answers = not spare or corrects or (len(spare) <= MOST_SPARE_WORDS and not _is_request(reading))
+        return {key: phrase} if answers and (phrase := whole_time(sentence)) else None
+    if _is_request(reading):
+        return None
+    inner = [index for index, word in enumerate(sentence.words) if word.text not in EDGE_MARKS]
+    if not inner:
+        return None
+    words = tuple(range(len(sentence)) if parameter.kind is Kind.DICTATION else range(inner[0], inner[-1] + 1))
+    value = value_of(tool, parameter, sentence, words)
+    return None if value is None else {key: value}

@@ -1,0 +1,63 @@
+"""A loaded model with its tools: what the chat and `ask` talk to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant import environment
+from assistant.agent import answers
+from assistant.agent.conversations import Conversation
+from assistant.agent.dialogue import Dialogue
+from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
+from assistant.agent.executor import Executor
+from assistant.agent.loop import Loop
+from assistant.agent.planner import Plan, Planner, Stop
+from assistant.errors import UsageError
+from assistant.inference.model import Model
+from assistant.plugin import Context, Texts
+from assistant.settings import Settings
+from assistant.text import language_of
+from assistant.understanding.reader import Proposer
+from assistant.understanding.sentence import Sentence
+
+say = Texts(__file__)
+
+LONGEST_REQUEST = 100_000  # characters
+
+
+@dataclass(frozen=True)
+class Session:
+    proposer: Proposer
+    planner: Planner
+    label: str  # NAME:LEVEL
+    model: Model
+
+    def ask(self, request: Request, conversation: Conversation) -> Iterator[Event]:
+        """Serve one request, and save it in the conversation unless it is a dry run."""
+        tools, dialogue = self.proposer.tools, conversation.dialogue
+        if request.tool not in {"auto", "required", "none", *tools}:
+            raise UsageError(f"There is no tool called {request.tool}. `assistant tools` lists them.")
+        settings, now = Settings.load(), environment.now()
+        dialogue.begin(now)
+        opening = request.text[:500]
+        # An answer such as "2" or "Paris" does not change the language.
+        if any(map(str.isalpha, opening)) and not (dialogue.pending and len(opening.split()) < 3 and opening.isascii()):
+            dialogue.language = language_of(opening)
+        plan = self._plan(request, dialogue, Context(settings, now, dialogue.language))
+        events: list[Event] = []
+        for event in Loop(Executor(tools, settings, request, dialogue, now), self.label).run(plan):
+            events.append(event)
+            if isinstance(event, Finished) and not request.dry_run and len(request.text) <= LONGEST_REQUEST:
+                try:
+                    conversation.record(request, events)
+                except OSError as error:
+                    yield Note(f"The conversation was not saved: {error}")
+            yield event
+
+    def _plan(self, request: Request, dialogue: Dialogue, ctx: Context) -> Plan:
+        pending, dialogue.pending = dialogue.pending, None
+        if len(request.text) > LONGEST_REQUEST:
+            yield Stop(Status.FAILED, say(ctx.language, "too_long", length=len(request.text), limit=LONGEST_REQUEST))
+        elif pending and (calls := answers.resume(pending, Sentence(request.text), self.proposer, ctx)):
+            yield Planned(calls)
+        else:
+            yield from self.planner.plan(request, dialogue)
