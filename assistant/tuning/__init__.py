@@ -1,0 +1,1 @@
+"""Trains a LoRA adapter on the plugins' examples. The only package that imports torch."""
