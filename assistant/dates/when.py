@@ -1,7 +1,23 @@
 """A date phrase, resolved."""
 
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from assistant import environment
+from assistant.dates.clocks import (
+    DAY,
+    HALF_DAY,
+    HOUR,
+    LAST_MINUTE,
+    WAKING,
+    Length,
+    add_months,
+    at,
+    day_of,
+    since_midnight,
+    usual_clock,
+)
 
 
 @dataclass(frozen=True)
@@ -21,3 +37,128 @@ class When:
     duration: timedelta | None = None  # "for two hours"
     repeat: str | None = None  # an RRULE value; `start` is its first occurrence
     other_start: date | None = None  # a second reading that matters, as "tomorrow" has just after midnight
+    shift_months: int = 0  # of "a month later", for which `shift` is only roughly right
+    period: str | None = None  # "week" or "month" for "next week", where no day within it was named
+
+    def moved(self, old: date) -> date:
+        """The new start of an item that started at `old`, keeping whatever was not said."""
+        if self.start is None:
+            return self.shifted(old)
+        day = self._moved_day(day_of(self.start), day_of(old))
+        if isinstance(self.start, datetime):
+            if self.names_day and self.names_half_day and not self.period:
+                return self.start
+            return at(day, self._moved_clock(since_midnight(self.start), old), self.start.tzinfo)
+        if self.part_of_day:
+            first, last = self.part_of_day
+            keeps = isinstance(old, datetime) and first <= old.time() < last and day != old.date()
+            if not keeps:
+                return _on(day, usual_clock(self.part_of_day), old)
+        return _on(day, since_midnight(old), old) if isinstance(old, datetime) else day
+
+    def shifted(self, start: date) -> date:
+        """Where the shift or lead time lands, counted from `start`: days by the wall clock, hours as they elapse."""
+        shift = (self.shift or timedelta()) - Length(self.shift_months).roughly()
+        if shift % DAY:
+            moment = start if isinstance(start, datetime) else _on(start, timedelta(), start)
+            return Length(self.shift_months, seconds=round(shift.total_seconds())).after(moment)
+        moved = Length(self.shift_months, shift.days).after(start)
+        return (
+            _on(day_of(moved), since_midnight(self.shifted_clock), start) if self.shifted_clock is not None else moved
+        )
+
+    def window(self, now: datetime | None = None) -> tuple[datetime, datetime]:
+        """What a look-up covers. An hour alone is its minute, and a phrase with no start counts from now."""
+        now = now or environment.now()
+        start = self.start or self.shifted(now)
+        if isinstance(start, datetime):
+            end = self.end if isinstance(self.end, datetime) else start + (self.duration or HOUR / 60)
+            return start, end
+        first, last = self.part_of_day or (time(), LAST_MINUTE)
+        closing = DAY if last == LAST_MINUTE else since_midnight(last)
+        return at(start, since_midnight(first), now.tzinfo), at(
+            self.end - DAY if self.end else start, closing, now.tzinfo
+        )
+
+    def at_default_hour(self, now: datetime | None = None) -> datetime:
+        """When a reminder rings. With no hour said, that is the usual one, or soon if today is already past it."""
+        now = now or environment.now()
+        start = self.start or (now + self.duration if self.shift is None and self.duration else self.shifted(now))
+        if isinstance(start, datetime):
+            return start
+        clock = usual_clock(self.part_of_day)
+        day = max(start, min(now.date(), self.end - DAY)) if self.end else start
+        usual = at(day, clock, now.tzinfo)
+        if usual > now or day != now.date():
+            return usual
+        if self.repeat:
+            return self._next_occurrence(usual)
+        if self.end and day + DAY < self.end:
+            return at(day + DAY, clock, now.tzinfo)
+        next_hour = (since_midnight(now) + HOUR * 1.25) // HOUR * HOUR
+        return at(day, next_hour, now.tzinfo) if next_hour < DAY else Length(seconds=300).after(now)
+
+    def repeat_from(self, start: date) -> str | None:
+        """The rule for an item that starts then. UNTIL must be a time once a repeat of whole days gets an hour."""
+        from assistant.dates.repeats import ending
+
+        rule, _, until = (self.repeat or "").partition(";UNTIL=")
+        return ending(rule, start, date.fromisoformat(until)) if until.isdigit() else self.repeat
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "When":
+        readers: dict[str, Any] = dict.fromkeys(("start", "end", "other_start"), _moment)
+        readers |= dict.fromkeys(("shift", "duration"), lambda seconds: timedelta(seconds=seconds))
+        readers |= {
+            "shifted_clock": time.fromisoformat,
+            "part_of_day": lambda both: tuple(map(time.fromisoformat, both)),
+        }
+        return cls(
+            **{k: readers[k](value) if k in readers and value is not None else value for k, value in data.items()}
+        )
+
+    def _next_occurrence(self, first: datetime) -> datetime:
+        from dateutil.rrule import rrulestr
+
+        following: datetime | None = rrulestr(self.repeat_from(first) or "", dtstart=first).after(first)
+        return following or first
+
+    def _moved_day(self, named: date, old: date) -> date:
+        if not self.names_day:
+            return old
+        if self.period == "week":
+            return named + (old.weekday() - named.weekday()) % 7 * DAY
+        if self.period == "month":
+            return max(named, add_months(old, 12 * (named.year - old.year) + named.month - old.month))
+        return named
+
+    def _moved_clock(self, clock: timedelta, old: date) -> timedelta:
+        if self.names_half_day or not isinstance(old, datetime):
+            # Midnight, for an item of the evening, is the one that follows it.
+            late = not self.names_day and isinstance(old, datetime) and old.hour >= 18 and clock < 3 * HOUR
+            return clock + DAY if late else clock
+        before = since_midnight(old)
+        readings = [clock % HALF_DAY, clock % HALF_DAY + HALF_DAY]
+        sensible = [reading for reading in readings if reading >= WAKING or abs(reading - before) <= 3 * HOUR]
+        return min(sensible, key=lambda reading: (abs(reading - before), reading != clock))
+
+
+def _on(day: date, clock: timedelta, old: date) -> datetime:
+    return at(day, clock, old.tzinfo if isinstance(old, datetime) else environment.now().tzinfo)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    return value.isoformat() if isinstance(value, date | time) else value
+
+
+def _moment(text: str) -> date:
+    return (
+        datetime.fromisoformat(text).astimezone(environment.now().tzinfo) if "T" in text else date.fromisoformat(text)
+    )

@@ -1,0 +1,179 @@
+"""The day, or the run of days, that a phrase names."""
+
+from collections.abc import Callable
+from datetime import date
+
+from assistant.dates.clocks import DAY, add_months
+from assistant.dates.conventions import Conventions
+from assistant.dates.said import Portion, Said, without
+
+Days = tuple[date, date]  # the end is exclusive
+
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_PICKS_A_DAY = frozenset({"day", "weekday", "easter"})
+_LEAP_GAP = 8 * 366  # the longest wait for a 29 February
+
+
+class NoSuchDay(ValueError):
+    """The calendar has no day that fits all that was said."""
+
+
+def days_named(said: Said, today: date, conventions: Conventions, *, past: bool = False) -> Days:
+    said = in_order(said, conventions)
+    first, end = _days(said, today, conventions, past)
+    if "week_of" in said:
+        first, end = _week(first, conventions)
+    if "plus" in said and not said["plus"].seconds:
+        first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first)
+        end = first + DAY
+    return first, end
+
+
+def in_order(said: Said, conventions: Conventions) -> Said:
+    """With figures such as 3/4 read as a month and a day."""
+    if "figures" not in said:
+        return said
+    month, day = reversed(said["figures"]) if conventions.day_first else said["figures"]
+    return {**without(said, {"figures"}), "month": month, "day": day}
+
+
+def fits(said: Said, day: date) -> bool:
+    if said.get("month", day.month) != day.month or said.get("weekday", day.weekday()) != day.weekday():
+        return False
+    if "day" in said and not is_day_of_month(said["day"], day):
+        return False
+    if "nth" in said and said["nth"] != (day.day + 6) // 7:
+        return said["nth"] == -1 and (day + 7 * DAY).month != day.month
+    if "easter" in said:
+        from dateutil.easter import easter
+
+        return day == easter(day.year) + said["easter"] * DAY
+    return True
+
+
+def is_day_of_month(number: int, day: date) -> bool:
+    return number == day.day or (number == -1 and (day + DAY).day == 1)
+
+
+def first_day(test: Callable[[date], bool], start: date, limit: int = _LEAP_GAP, step: int = 1) -> date:
+    for ordinal in range(start.toordinal(), start.toordinal() + limit * step, step):
+        if test(day := date.fromordinal(ordinal)):
+            return day
+    raise NoSuchDay
+
+
+def _days(said: Said, today: date, conventions: Conventions, past: bool) -> Days:
+    if "stretch" in said:
+        other = said["stretch"].after(today)
+        return (other, today) if other < today else (today if past else today + DAY, other + DAY)
+    frame = _frame(said, today, conventions)
+    if not _PICKS_A_DAY.isdisjoint(said):
+        if frame and "nth_week" in said:
+            frame = _nth_week(said["nth_week"], frame, conventions)
+        day = _day_in(said, frame) if frame else _nearest_day(said, today, conventions, past)
+        return day, day + DAY
+    if frame is None and "month" in said:
+        frame = _nearest_month(said, today, past)
+    if frame is None:
+        frame = _week(today, conventions) if "portion" in said else (today, today + DAY)
+    if "nth_week" in said:
+        return _nth_week(said["nth_week"], frame, conventions)
+    return _portion(said["portion"], frame, today) if "portion" in said else frame
+
+
+def _frame(said: Said, today: date, conventions: Conventions) -> Days | None:
+    """The period that is named outright, within which any other words pick."""
+    if "ahead" in said:
+        day = said["ahead"].after(today)
+        return _week(day, conventions) if "weekday" in said else (day, day + DAY)
+    if "offset" in said:
+        unit, steps = said["offset"]
+        if unit == "day":
+            return today + steps * DAY, today + (steps + 1) * DAY
+        if unit == "week":
+            return _week(today + 7 * steps * DAY, conventions)
+        months = _MONTHS_IN[unit]
+        first = add_months(date(today.year, today.month - (today.month - 1) % months, 1), steps * months)
+    elif "year" in said:
+        first, months = date(said["year"], 1, 1), 12
+    else:
+        return None
+    if "month" in said:
+        first, months = first.replace(month=said["month"]), 1
+    return first, add_months(first, months)
+
+
+def _week(day: date, conventions: Conventions) -> Days:
+    first = day - (day.weekday() - conventions.week_start) % 7 * DAY
+    return first, first + 7 * DAY
+
+
+def _nth_week(nth: int, frame: Days, conventions: Conventions) -> Days:
+    """A week belongs to the month that has most of its days."""
+    return _week(frame[1] - 4 * DAY if nth < 0 else frame[0] + (7 * nth - 4) * DAY, conventions)
+
+
+def _day_in(said: Said, frame: Days) -> date:
+    first, end = frame
+    if said.get("day") == -1:
+        return end - DAY
+    return first_day(lambda day: fits(said, day), first, (end - first).days)
+
+
+def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) -> date:
+    which = said.get("which")
+    if said.keys().isdisjoint({"day", "nth", "easter"}):
+        if "month" in said:
+            raise NoSuchDay
+        if which in ("next", "last"):
+            return _day_in(said, _week(today + (7 if which == "next" else -7) * DAY, conventions))
+        past = False
+    # A weekday said with a date checks it and does not choose it, lest a slip land months away.
+    dated = without(said, {"weekday"}) if "day" in said else said
+
+    def scan(step: int, skip: int) -> date:
+        return first_day(lambda day: fits(dated, day), today + skip * DAY, step=step)
+
+    if which in ("past", "coming"):
+        choices = [scan(-1, -1) if which == "past" else scan(1, 1)]
+    elif past or dated is not said:
+        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: abs(day - today) if past else DAY)
+    else:
+        choices = [scan(1, 0)]
+    for day in choices:
+        if fits(said, day):
+            return day
+    raise NoSuchDay
+
+
+def _nearest_month(said: Said, today: date, past: bool) -> Days:
+    months = (said["month"] - today.month) % 12
+    if said.get("which") == "coming":
+        months = months or 12
+    elif said.get("which") == "past" or (past and months > 6):
+        months -= 12
+    first = add_months(today.replace(day=1), months)
+    return first, add_months(first, 1)
+
+
+def _portion(portion: Portion, frame: Days, today: date) -> Days:
+    first, end = frame
+    length = (end - first).days
+    if portion == "rest":
+        return (today if first <= today < end else first), end
+    if portion == "weekend":
+        saturday = first_day(lambda day: day.weekday() == 5, first)
+        if saturday - 6 * DAY == today == first:  # a Sunday that starts the week still ends the weekend
+            saturday -= 7 * DAY
+        return saturday, saturday + 2 * DAY
+    if length == 7:  # the parts of a week are those of its working days
+        first = first_day(lambda day: day.weekday() == 0, first)
+        bounds = {"start": (0, 1), "middle": (2, 3), "end": (4, 5), "early": (0, 3), "mid": (1, 4), "late": (3, 7)}
+    else:
+        third, middle = (10, 14) if length <= 31 else (length // 3, length // 2)
+        bounds = {"start": (0, 1), "middle": (middle, middle + 1), "end": (length - 1, length)}
+        bounds |= {"early": (0, third), "mid": (third, 2 * third), "late": (2 * third, length)}
+    start, stop = bounds.get(portion, (0, 5))
+    if portion == "end" and first + start * DAY < today < end:
+        return today, today + DAY
+    return first + start * DAY, first + stop * DAY

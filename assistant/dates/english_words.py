@@ -1,0 +1,143 @@
+"""English words for numbers, days and units."""
+
+from assistant.dates import clocks as c
+from assistant.dates import meanings as m
+from assistant.dates.chart import Rule, lexicon
+from assistant.dates.said import same
+
+_ONES = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty|fourty fifty sixty seventy eighty ninety"
+_FIRSTS = "first second third fourth fifth sixth seventh eighth ninth|nineth"
+_TENTHS = "tenth eleventh twelfth|twelth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"
+_MONTHS = (
+    "january|jan|janurary february|feb|febuary march|mar april|apr may june|jun july|jul august|aug"
+    " september|sept|sep october|oct november|nov december|dec"
+)
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_SHORT_WEEKDAYS = (
+    "mon|munday tue|tues|teusday wed|weds|wensday|wednsday|wendsday|wedensday thu|thur|thurs|thrusday|thurday"
+    " fri|firday|fridy sat|saterday|satuday sun"
+)
+_TOMORROW = "tomorrow|tomorrows|tmrw|tmr|tmw|tmrow|tomoro|tomorow|tommorow|tommorrow|tomorro|tomrrow|2_morrow|2_moro"
+
+
+def _counting(symbol: str, words: str, first: int, step: int = 1) -> list[Rule]:
+    return [Rule(symbol, word, first + step * index) for index, word in enumerate(words.split())]
+
+
+RULES = [
+    *_counting("ONES", _ONES, 1),
+    *_counting("SPELT", _TEENS, 10),
+    *_counting("TENS", _TENS, 20, 10),
+    Rule("SPELT", "ONES|TENS", same, 0),
+    Rule("SPELT", "TENS -? ONES", lambda tens, ones: tens + ones, 0),
+    Rule("NUMBER", "SPELT", same, 0),
+    Rule("NUMBER", "a|one hundred; a|one hundred and? SPELT", lambda rest=0: 100 + rest),
+    *_counting("FIRSTS", _FIRSTS, 1),
+    *_counting("NTH", _TENTHS, 10),
+    *_counting("NTH", "twentieth thirtieth", 20, 10),
+    Rule("NTH", "FIRSTS", same),
+    Rule("NTH", "TENS -? FIRSTS", lambda tens, ones: tens + ones, 0),
+    Rule("NTH", "DIGITS st|nd|rd|th", int),
+    *_counting("MONTH", _MONTHS, 1),
+    *_counting("WEEKDAY", _WEEKDAYS, 0),
+    *_counting("WEEKDAY", _SHORT_WEEKDAYS, 0),
+    *_counting("PLURAL", _WEEKDAYS.replace("day", "days"), 0),
+    *lexicon("AMOUNT", {"a|an": 1, "a? couple of?": 2, "a? few; several": 3, "half a|an?; a half": 0.5}),
+    *lexicon("UNIT", {"second|seconds|sec|secs": m.SECOND, "minute|minutes|min|mins|minuts|mintues": m.MINUTE}),
+    *lexicon("UNIT", {"hour|hours|hr|hrs": m.ONE_HOUR, "day|days|night|nights": m.ONE_DAY}),
+    *lexicon("UNIT", {"week|weeks|wk|wks": m.WEEK, "fortnight|fortnights": m.FORTNIGHT}),
+    *lexicon("UNIT", {"month|months": m.MONTH, "year|years|yr|yrs": m.YEAR}),
+    Rule("UNIT", "business|working|work day|days; workday|workdays|weekdays", m.WORKDAY),
+    *lexicon("LETTER", {"s": m.SECOND, "m": m.MINUTE, "h": m.ONE_HOUR, "d": m.ONE_DAY, "w": m.WEEK}),
+    *lexicon("PERIOD", {"week|weeks|wk": "week", "month|months": "month", "quarter": "quarter", "year|years": "year"}),
+    *lexicon("STEP", {"this|current|the_current|this_current": 0, "the? next|following|nxt": 1}),
+    *lexicon("STEP", {"the|this? coming|upcoming": 1, "last; the|this? previous|past; the last": -1}),
+    *lexicon("HALF", {"am|a_m|a_._m|a_._m_.": False, "pm|p_m|p_._m|p_._m_.": True}),
+    *lexicon(
+        "POINT",
+        {
+            "today|todays|tody; this day; later|earlier today": m.TODAY,
+            _TOMORROW: m.offset("day", 1),
+            "yesterday|yesterdays": m.offset("day", -1),
+            f"the? day after {_TOMORROW}; overmorrow": m.offset("day", 2),
+            "the? day before yesterday": m.offset("day", -2),
+            "later? tonight|tonights|tonite|2_nite": m.in_part(c.NIGHT, 0),
+            "right|just? now; at the moment; at present": m.NOW,
+            "this time": {"this_time": True},
+        },
+    ),
+    *lexicon(
+        "PART",
+        {
+            "morning|morn|forenoon|mornin": m.in_part(c.MORNING),
+            "early in_the|-? morning; dawn|sunrise|daybreak; first thing in_the_morning?": m.in_part(c.DAWN),
+            "late|mid in_the|-? morning; midmorning": m.in_part(c.LATE_MORNING),
+            "lunchtime|lunch_time": m.in_part(c.MIDDAY),
+            "daytime; during the day": m.in_part(c.DAYTIME),
+            "early in_the|-? afternoon": m.in_part(c.EARLY_AFTERNOON),
+            "mid|mid_-? afternoon|arvo; midafternoon": m.in_part(c.AFTERNOON),
+            "late in_the|-? afternoon": m.in_part(c.LATE_AFTERNOON),
+            "early in_the|-? evening; dusk|sunset; dinnertime|dinner_time": m.in_part(c.DUSK),
+            "evening|eve|evenin": m.in_part(c.EVENING),
+            "night|nite|overnight|nighttime": m.in_part(c.NIGHT),
+            "late in_the|at|-? night|evening; bedtime": m.in_part(c.LATE_NIGHT),
+        },
+    ),
+    *lexicon(
+        "CLOCK",
+        {
+            "12|twelve|12_o_'_clock? noon|midday|mid_-_day|noontime|noonish": m.clock(12, certain=True),
+            "12|twelve|12_o_'_clock? midnight|mid_night|mid_-_night": m.clock(24),
+            "the? end of the? day; eod; close of business": m.clock(17),
+        },
+    ),
+    *lexicon(
+        "HOLIDAY",
+        {
+            "new year_'_s|years day?; new year day?": m.yearly(1, 1),
+            "new year_'_s|years|year eve": m.yearly(12, 31),
+            "valentine_'_s|valentines day?; valentine day": m.yearly(2, 14),
+            "st|st_.|saint patrick_'_s|patricks day": m.yearly(3, 17),
+            "april fools|fool_'_s|fools_' day?": m.yearly(4, 1),
+            "earth day": m.yearly(4, 22),
+            "may day": m.yearly(5, 1),
+            "juneteenth": m.yearly(6, 19),
+            "independence day": m.yearly(7, 4),
+            "halloween": m.yearly(10, 31),
+            "veterans day": m.yearly(11, 11),
+            "christmas|xmas eve": m.yearly(12, 24),
+            "christmas|xmas day?": m.yearly(12, 25),
+            "boxing day": m.yearly(12, 26),
+            "mlk|martin_luther_king day": m.nth_weekday(1, 3, 0),
+            "presidents|presidents_'|president_'_s day": m.nth_weekday(2, 3, 0),
+            "mother_'_s|mothers day": m.nth_weekday(5, 2, 6),
+            "memorial day": m.nth_weekday(5, -1, 0),
+            "father_'_s|fathers day": m.nth_weekday(6, 3, 6),
+            "labor day": m.nth_weekday(9, 1, 0),
+            "thanksgiving day?": m.nth_weekday(11, 4, 3),
+            "black friday": {**m.nth_weekday(11, 4, 3), "plus": m.ONE_DAY},
+            "good friday": {"easter": -2},
+            "easter sunday|day?": {"easter": 0},
+            "easter monday": {"easter": 1},
+        },
+    ),
+    *lexicon(
+        "ZONE",
+        {
+            "utc|gmt": "UTC",
+            "est|edt|et; eastern time?": "America/New_York",
+            "cdt; central time": "America/Chicago",
+            "mst|mdt; mountain time": "America/Denver",
+            "pst|pdt|pt; pacific time?": "America/Los_Angeles",
+            "bst; uk|london time": "Europe/London",
+            "cet|cest": "Europe/Paris",
+            "beijing|china time": "Asia/Shanghai",
+            "jst; tokyo time": "Asia/Tokyo",
+        },
+    ),
+    *lexicon("PORTION", {"the? start|beginning of": "start", "the? middle of": "middle", "the? end of": "end"}),
+    *lexicon("PORTION", {"early|earlier in?": "early", "mid -?": "middle", "late|later in?": "late"}),
+    Rule("PORTION", "the? rest|remainder of", "rest"),
+]

@@ -1,0 +1,198 @@
+"""Where the date phrases of a sentence are. None of this needs a clock."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, islice
+
+from assistant.dates.chart import LONGEST, Matches
+from assistant.dates.grammar import parser
+from assistant.dates.said import Said, is_complete, join
+from assistant.dates.tokens import Token, tokenize
+
+Span = tuple[int, int]
+
+MOST_PHRASES = 40
+_MARKS = frozenset(".,;:!?。；！？…\"'“”()（）")
+_ENDINGS = _MARKS | set("的吧啊呢呀")
+_UNTIL = frozenset({"until", "till", "til", "untill", "through", "up", "ending", "ends"})
+# What makes a date of a doubtful word: one of these before it, or after it when it ends a surer phrase.
+_CUES = frozenset(
+    [
+        "at",
+        "to",
+        "for",
+        "till",
+        "until",
+        "til",
+        "by",
+        "around",
+        "about",
+        "it",
+        "that",
+        "say",
+        "is",
+        "be",
+        "make",
+        "到",
+        "成",
+        "为",
+        "在",
+        "是",
+        "至",
+    ]
+)
+_FOLLOWERS = _ENDINGS | set(
+    ["to", "for", "with", "and", "i", "please", "about", "in", "at", "on", "then", "instead", "so", "that", "remind"]
+)
+# What shows that an ordinal before it is no day, and that "a" or "one" is no number.
+_COUNTED = frozenset(
+    ["one", "ones", "item", "thing", "entry", "event", "reminder", "alarm", "note", "list", "floor", "time", "grade"]
+)
+_PLAIN_WORDS = frozenset(["sun", "sat", "wed", "mar", "eve", "mon", "dawn"])
+_PREPOSITIONS = frozenset(
+    ["on", "in", "at", "for", "from", "by", "the", "around", "about", "during", "over", "all", "this", "在", "从", "于"]
+)
+_RANGE_WORDS = frozenset(["to", "-", "till", "til", "until", "through", "thru", "and", "到", "至"])
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Said | None:
+    """What the text says, if all of it is one phrase."""
+    tokens = tokenize(text) if len(text) <= 20 * LONGEST else []
+    while tokens and tokens[-1].text in _ENDINGS:
+        tokens.pop()
+    while tokens and tokens[0].text in _MARKS:
+        tokens.pop(0)
+    if len(tokens) > LONGEST:
+        return None
+    chart = parser().parse(tokens)
+    for start in (0, *chart[0].get("LEAD", ())):
+        if said := _said(chart, start, len(tokens)):
+            return said
+    return None
+
+
+def find(text: str) -> list[Span]:
+    """The longest date phrases of a sentence, from left to right."""
+    sentence = _Sentence(text)
+    return [sentence.characters(span) for span in sentence.longest()]
+
+
+def phrases(text: str) -> list[tuple[Span, ...]]:
+    """Every value that a time argument could have: each phrase, its parts, and phrases that read as one."""
+    sentence = _Sentence(text)
+    longest = list(islice(sentence.longest(), MOST_PHRASES // 2))
+    parts = [part for span in longest for part in sentence.parts(span)]
+    found: list[tuple[Span, ...]] = [(span,) for span in longest]
+    found += islice(sentence.combinations([sentence.with_until(span) for span in longest[:8]]), MOST_PHRASES // 4)
+    found += [(part,) for part in parts]
+    found += (group for group in sentence.combinations(sorted([*longest, *parts])[:10]) if len(group) == 2)
+    return [tuple(map(sentence.characters, group)) for group in islice(dict.fromkeys(found), MOST_PHRASES)]
+
+
+def _said(chart: list[Matches], start: int, end: int) -> Said | None:
+    match = chart[start].get("PHRASE", {}).get(end)
+    return match.value if match and is_complete(match.value) else None
+
+
+class _Sentence:
+    """Here a span counts tokens."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = tokenize(text)
+        self.chart = parser().parse(self.tokens)
+
+    def characters(self, span: Span) -> Span:
+        return self.tokens[span[0]].start, self.tokens[span[1] - 1].end
+
+    def longest(self) -> Iterator[Span]:
+        reached = 0
+        for start, matches in enumerate(self.chart):
+            if start >= reached and "PHRASE" in matches and self._word(start) not in _UNTIL:
+                for end in sorted(matches["PHRASE"], reverse=True):
+                    if self._stands(start, end):
+                        yield start, end
+                        reached = end
+                        break
+
+    def with_until(self, span: Span) -> Span:
+        start, end = span
+        return (start - 1, end) if self._word(start - 1) in _UNTIL and _said(self.chart, start - 1, end) else span
+
+    def parts(self, span: Span) -> Iterator[Span]:
+        """The phrase without its preposition, the ends of a range, and the halves that can each stand alone."""
+        first, end = span
+        starts = [first, first + 1] if self._word(first) in _PREPOSITIONS | {"between"} else [first]
+        if self._word(first) in ("from", "between", "从"):
+            starts.reverse()
+        for cut in range(first + 1, end):
+            gap = self._word(cut) in _RANGE_WORDS or self._word(cut) in (",", "的")
+            left = next(((start, cut) for start in starts if _said(self.chart, start, cut)), None)
+            right = cut + gap, end
+            if left and _said(self.chart, *right) and (gap or self._is_seam(left, right)):
+                yield from (left, right)
+        if len(starts) > 1 and _said(self.chart, first + 1, end):
+            yield first + 1, end
+
+    def combinations(self, spans: list[Span]) -> Iterator[tuple[Span, ...]]:
+        for size in (2, 3):
+            for group in combinations(spans, size):
+                apart = all(one[1] < other[0] for one, other in zip(group, group[1:], strict=False))
+                if apart and join(*(_said(self.chart, *span) for span in group)):
+                    pieces = (self.text[slice(*self.characters(span))] for span in group)
+                    if parse(" ".join(pieces)):
+                        yield group
+
+    def _is_seam(self, left: Span, right: Span) -> bool:
+        """Whether the two say the same apart as together, unlike the halves of "twenty five"."""
+        whole = _said(self.chart, left[0], right[1])
+        return (
+            not self._glued(right[0])
+            and whole is not None
+            and (
+                whole.keys() - {"doubtful"}
+                == (join(_said(self.chart, *left), _said(self.chart, *right)) or {}).keys() - {"doubtful"}
+            )
+        )
+
+    def _word(self, index: int) -> str:
+        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def _glued(self, index: int) -> bool:
+        """Whether a word or a figure runs on across the start of this token, as in "b12" and "it's"."""
+        if not 0 < index < len(self.tokens):
+            return False
+        left, right = self.tokens[index - 1 : index + 1]
+        return left.end == right.start and _is_latin(left) and _is_latin(right)
+
+    def _stands(self, start: int, end: int) -> bool:
+        """Whether these words are a date in this sentence."""
+        said = _said(self.chart, start, end)
+        if said is None or self._glued(start) or self._glued(end):
+            return False
+        before, first, last, after = (self._word(index) for index in (start - 1, start, end - 1, end))
+        if (last == "." and self._word(end - 3) != ".") or before in ("$", "#", "第") or after == "%":
+            return False
+        if after in _COUNTED and self._ends_with("NTH", start, end) and "month" not in said:
+            return False
+        nearly_all = len(self.tokens) - (end - start) <= (2 if first.isascii() else 0)
+        if last in _PLAIN_WORDS and end - start <= 2 and len(said.keys() - {"doubtful"}) == 1:
+            return first in ("on", "at") or (first == last and (before in _CUES or len(self.tokens) == 1))
+        if "doubtful" not in said:
+            return True
+        if first == "one" and (before in ("the", "this", "last", "next") or self._ends_with("NTH", start - 1, start)):
+            return False
+        if before in _CUES:
+            return first != "one" or before != "that" or self._word(start - 2) == "make"
+        sure_start = any("doubtful" not in match.value for match in self.chart[start]["PHRASE"].values())
+        if sure_start:
+            return not after or after in _FOLLOWERS or not after.isascii()
+        return nearly_all and ("clock" in said or end - start == len(self.tokens))
+
+    def _ends_with(self, symbol: str, start: int, end: int) -> bool:
+        return any(end in self.chart[index].get(symbol, ()) for index in range(max(start, 0), end))
+
+
+def _is_latin(token: Token) -> bool:
+    return token.text.isascii() and token.text[0].isalnum()

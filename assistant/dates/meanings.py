@@ -1,0 +1,238 @@
+"""What the rules of both languages mean. Each function returns None for what cannot be a date."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from assistant.dates.clocks import DAY, HALF_DAY, HOUR, Clock, Length, Part, since_midnight
+from assistant.dates.said import DAY_KEYS, HOUR_KEYS, Said, Unit, join, names_day, only, settled_clock, without
+
+GUESS = 20  # the cost of a rule whose reading any other should beat
+
+SECOND, MINUTE, QUARTER_HOUR, ONE_HOUR = (Length(seconds=count) for count in (1, 60, 900, 3600))
+ONE_DAY, WEEK, FORTNIGHT, WORKDAY = Length(days=1), Length(days=7), Length(days=14), Length(workdays=1)
+MONTH, QUARTER, YEAR = Length(months=1), Length(months=3), Length(months=12)
+LONGEST_LENGTH = 36525 * DAY  # a century
+
+TODAY: Said = {"offset": ("day", 0)}
+NOW: Said = {"offset": ("day", 0), "this_time": True}
+DOUBTFUL: Said = {"doubtful": True}
+WORKDAYS, WEEKEND = frozenset(range(5)), frozenset({5, 6})
+_MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful"}
+
+
+def offset(unit: Unit, steps: int) -> Said:
+    return {"offset": (unit, steps)}
+
+
+def in_part(part: Part, days: int | None = None) -> Said:
+    return {"part": part} if days is None else {"part": part, "offset": ("day", days)}
+
+
+def year(number: int) -> Said | None:
+    return {"year": number} if 1900 <= number < 2200 else None
+
+
+def short_year(digits: str) -> Said | None:
+    return year(int(digits) + (1900 if int(digits) >= 70 else 2000)) if len(digits) == 2 else year(int(digits))
+
+
+def month(number: int) -> Said | None:
+    return {"month": number} if 1 <= number <= 12 else None
+
+
+def day(number: int) -> Said | None:
+    return {"day": number} if 1 <= number <= 31 else None
+
+
+def yearly(month_number: int, day_number: int) -> Said:
+    return {"month": month_number, "day": day_number}
+
+
+def nth_weekday(month_number: int, nth: int, weekday: int) -> Said:
+    return {"month": month_number, "nth": nth, "weekday": weekday}
+
+
+def figures(*digits: str) -> Said | None:
+    """A date in figures. A leading year fixes the order; otherwise the user's order does, where both are possible."""
+    first, second, *rest = map(int, digits)
+    if len(digits[0]) > 2:
+        return join(year(first), month(second), *map(day, rest))
+    if len(digits[1]) > 2:
+        return join(month(first), year(second))
+    either = min(first, second) > 0 and max(first, second) <= 12
+    named: Said | None = {"figures": (first, second)}
+    if not either:
+        named = join(month(min(first, second)), day(max(first, second)))
+    return join(named, *map(short_year, digits[2:]))
+
+
+def stamp(text: str) -> Said | None:
+    try:
+        moment = datetime.fromisoformat(text.upper().rstrip(".:"))
+    except ValueError:
+        return None
+    hour: Said = {"clock": Clock(since_midnight(moment), True)}
+    zone: Said = {"zone": moment.tzinfo} if moment.tzinfo else {}
+    return join(year(moment.year), yearly(moment.month, moment.day), hour, zone)
+
+
+def clock(hour: int, minute: int = 0, second: int = 0, *, certain: bool = False) -> Said | None:
+    elapsed = timedelta(hours=hour, minutes=minute, seconds=second)
+    valid = minute < 60 and second < 60 and elapsed <= DAY
+    return {"clock": Clock(elapsed, certain or not 1 <= hour <= 12)} if valid else None
+
+
+def written_clock(*digits: str) -> Said | None:
+    """A leading zero shows the 24-hour clock."""
+    return clock(*map(int, digits), certain=digits[0].startswith("0"))
+
+
+def in_half(said: Said, afternoon: bool) -> Said | None:
+    elapsed = said["clock"].elapsed
+    if elapsed >= (DAY if afternoon else 13 * HOUR):
+        return None
+    return {"clock": Clock(elapsed % HALF_DAY + afternoon * HALF_DAY, True)}
+
+
+def minutes_from(minutes: int, said: Said) -> Said | None:
+    """As in "ten past six", or "ten to six" when negative."""
+    elapsed, certain = said["clock"]
+    if elapsed % HOUR or not 0 < abs(minutes) < 60:
+        return None
+    elapsed += timedelta(minutes=minutes)
+    return {"clock": Clock(elapsed % DAY if elapsed < timedelta() else elapsed, certain)}
+
+
+def length(amount: float, unit: Length) -> Length | None:
+    if amount <= 0 or amount > LONGEST_LENGTH / unit.roughly() or (unit.workdays and amount > 1000):
+        return None
+    months, part_month = divmod(amount * unit.months, 1)
+    days = amount * unit.days + round(part_month * 30)
+    if days % 1 and not months:
+        return Length(seconds=round(days * 86400)) if unit == ONE_DAY else Length(days=int(days))
+    found = Length(int(months), int(days), round(amount * unit.seconds), round(amount * unit.workdays))
+    return found if any(found) else None
+
+
+def longer(large: Length, small: Length) -> Length | None:
+    """As in "an hour and ten minutes"."""
+    return Length(*(a + b for a, b in zip(large, small, strict=True))) if small.roughly() < large.roughly() else None
+
+
+def ahead(sign: int) -> Callable[[Length], Said]:
+    return lambda span: {"ahead": span.times(sign)}
+
+
+def stretch(sign: int) -> Callable[[Length], Said]:
+    return lambda span: {"stretch": span.times(sign)}
+
+
+def shift(sign: int) -> Callable[[Length], Said]:
+    return lambda span: {"shift": span.times(sign)}
+
+
+def counted_from(span: Length, said: Said) -> Said | None:
+    """As in "a week from Friday" and "ten minutes before noon"."""
+    if said == NOW:
+        return {"ahead": span}
+    if "plus" in said or not (("clock" in said) if span.seconds else names_day(said)):
+        return None
+    return join(without(said, {"doubtful"}), {"plus": span})
+
+
+def shifted_to(said: Said, hour: Said) -> Said | None:
+    """As in "the day before at seven"."""
+    if said["shift"].seconds or not hour.keys() <= {"clock", "part"}:
+        return None
+    shifted = join(said.get("shifted", {}), hour)
+    return {"shift": said["shift"], "shifted": shifted} if shifted else None
+
+
+def starting(said: Said) -> Said | None:
+    days = only(said, DAY_KEYS)
+    rest = without(said, DAY_KEYS | {"doubtful"})
+    if "ahead" in said or "this_time" in said or not days:
+        return join(days, rest)
+    return join({"since": days}, rest)
+
+
+def until(said: Said) -> Said | None:
+    if not said.keys() <= _MOMENT_KEYS:
+        return None
+    end = only(said, {"zone"})
+    if days := only(said, DAY_KEYS | {"this_time"}):
+        end["last"] = days
+    if hour := settled_clock(said):
+        end["end_clock"] = hour
+    elif "part" in said:
+        end["end_clock"] = Clock(said["part"].last * HOUR, True)
+    return end
+
+
+def between(start: Said, end: Said) -> Said | None:
+    """A range whose end may leave out what its start has said."""
+    if not start.keys() <= _MOMENT_KEYS:
+        return None
+    if "clock" in end and not names_day(end) and not start.keys() & HOUR_KEYS:
+        return None  # "Friday to 5" is a move, and no range
+    both_doubtful = DOUBTFUL if "doubtful" in start and "doubtful" in end else {}
+    return join(without(start, {"doubtful"}), until(end), both_doubtful)
+
+
+def between_sharing(start: Said, end: Said) -> Said | None:
+    """A range whose start may also leave out what its end says: "2 to 4 tomorrow", "4th to 8th May"."""
+    if not names_day(start) and end.keys() & HOUR_KEYS and "this_time" not in end:
+        return join(between(start, without(end, DAY_KEYS)), only(end, DAY_KEYS))
+    shared: Said = {}
+    if "offset" not in start and "year" not in start:
+        named = only(start, DAY_KEYS).keys()
+        if named == {"day"} and start["day"] <= end.get("day", 0):
+            shared = only(end, {"month", "year", "offset"})
+        elif named == {"weekday"} and start["weekday"] < end.get("weekday", 0):
+            shared = only(end, {"offset"})
+        elif "month" in start and "year" in end:
+            shared = {"year": end["year"] - (start["month"] > end.get("month", 12))}
+        elif "figures" in start or "month" in start:
+            shared = only(end, {"year", "offset"} if "month" in end else {"year"})
+    first = join(start, shared)
+    return between(first, end) if first else None
+
+
+def to_day_number(start: Said, number: int) -> Said | None:
+    """As in "May 4 to 8"."""
+    end = day(number)
+    return between(start, end) if end and "day" in start and not start.keys() & HOUR_KEYS else None
+
+
+def from_day_number(number: int, end: Said) -> Said | None:
+    """As in "4 to 8 May"."""
+    start = day(number)
+    return between_sharing(start, end) if start and "day" in end and not end.keys() & HOUR_KEYS else None
+
+
+def weekday_run(first: int, last: int) -> frozenset[int]:
+    return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))
+
+
+def more_days(some: frozenset[int], others: frozenset[int]) -> frozenset[int] | None:
+    return some | others if some.isdisjoint(others) else None
+
+
+def weekly(weekdays: frozenset[int], weeks: int = 1) -> Said | None:
+    return {"every": WEEK.times(weeks), "weekdays": weekdays} if 0 < weeks < 100 else None
+
+
+def every(span: Length) -> Said | None:
+    """A repeat has one unit, and is no quicker than a minute."""
+    if span == WORKDAY:
+        return weekly(WORKDAYS)
+    simple = sum(map(bool, span)) == 1 and not span.workdays and not span.seconds % 60
+    return {"every": span} if simple else None
+
+
+def monthly(*days: Said) -> Said:
+    return {"every": MONTH, "monthdays": frozenset(said["day"] for said in days)}
+
+
+def times(count: int) -> Said | None:
+    return {"count": count} if 0 < count <= 1000 else None

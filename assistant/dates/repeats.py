@@ -1,0 +1,68 @@
+"""A repeat as an RRULE, and the days on which it falls."""
+
+from datetime import UTC, date, datetime, time
+
+from assistant.dates.clocks import Length, at, since_midnight
+from assistant.dates.days import fits, is_day_of_month
+from assistant.dates.said import Said, only, without
+
+WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+
+def frequency(every: Length) -> tuple[str, int]:
+    if every.months:
+        return ("MONTHLY", every.months) if every.months % 12 else ("YEARLY", every.months // 12)
+    if every.days:
+        return ("DAILY", every.days) if every.days % 7 else ("WEEKLY", every.days // 7)
+    return ("MINUTELY", every.seconds // 60) if every.seconds % 3600 else ("HOURLY", every.seconds // 3600)
+
+
+def split_pattern(said: Said) -> tuple[Said, Said]:
+    """What says on which days it falls, and the rest: "every Monday" and "in June"."""
+    keys = {"weekdays", "monthdays"}
+    name = frequency(said["every"])[0]
+    if name == "WEEKLY" and "weekdays" not in said and not said.keys() & {"day", "which"}:
+        keys.add("weekday")
+    elif name in ("MONTHLY", "YEARLY"):
+        keys |= {"day"} | ({"nth", "weekday"} if "nth" in said else set()) | ({"month"} if name == "YEARLY" else set())
+    return only(said, keys), without(said, keys)
+
+
+def falls_on(pattern: Said, day: date) -> bool:
+    on_weekday = day.weekday() in pattern.get("weekdays", range(7))
+    return (
+        on_weekday and any(is_day_of_month(n, day) for n in pattern.get("monthdays", [day.day])) and fits(pattern, day)
+    )
+
+
+def rule(every: Length, pattern: Said, week_start: int) -> str:
+    name, interval = frequency(every)
+    weekdays = sorted(pattern.get("weekdays", [pattern["weekday"]] if "weekday" in pattern else []))
+    monthdays = sorted(pattern.get("monthdays", [pattern["day"]] if "day" in pattern else []))
+    parts = {
+        "FREQ": name,
+        "INTERVAL": interval if interval > 1 else "",
+        "BYMONTH": pattern.get("month", "") if monthdays or weekdays else "",
+        "BYMONTHDAY": ",".join(map(str, monthdays)),
+        "BYDAY": ",".join(f"{pattern.get('nth', '')}{WEEKDAY_CODES[weekday]}" for weekday in weekdays),
+        "WKST": WEEKDAY_CODES[week_start] if week_start and interval > 1 and len(weekdays) > 1 else "",
+    }
+    return ";".join(f"{key}={value}" for key, value in parts.items() if value)
+
+
+def last_of(rrule: str, start: date, count: int) -> date:
+    """The last of so many occurrences. A rule ends with UNTIL, since some programs never count COUNT down."""
+    from dateutil.rrule import rrulestr
+
+    first = start if isinstance(start, datetime) else datetime.combine(start, time())
+    last: datetime = list(rrulestr(f"{rrule};COUNT={count}", dtstart=first))[-1]
+    return last if isinstance(start, datetime) else last.date()
+
+
+def ending(rrule: str, start: date, last: date) -> str:
+    """UNTIL is a day for a repeat of whole days, and a time in UTC for one with an hour."""
+    if not isinstance(start, datetime):
+        return f"{rrule};UNTIL={last:%Y%m%d}"
+    if not isinstance(last, datetime):
+        last = at(last, since_midnight(time.max), start.tzinfo)
+    return f"{rrule};UNTIL={last.astimezone(UTC):%Y%m%dT%H%M%SZ}"

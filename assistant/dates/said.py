@@ -1,0 +1,158 @@
+"""What a phrase says, before any clock is consulted, and which things can be said together."""
+
+from collections.abc import Callable, Set
+from datetime import date, tzinfo
+from typing import Any, Literal, TypedDict, cast
+
+from assistant.dates.clocks import AFTER_MIDNIGHT, SMALL_HOURS, Clock, Length, Part
+
+Unit = Literal["day", "week", "month", "quarter", "year"]
+Portion = Literal["start", "middle", "end", "early", "mid", "late", "rest", "weekend", "workweek"]
+
+
+class Said(TypedDict, total=False):
+    offset: tuple[Unit, int]  # "tomorrow", "next week"
+    ahead: Length  # from now: "in two hours", "three days ago"
+    stretch: Length  # up to or from now: "the next three days"
+    year: int
+    month: int
+    day: int  # -1 is the last
+    figures: tuple[int, int]  # a day and a month, in the user's order
+    weekday: int
+    nth: int  # which such weekday of the month; -1 is the last
+    nth_week: int
+    easter: int  # days from Easter Sunday
+    which: Literal["this", "next", "last", "coming", "past"]  # said of a weekday, a month or a holiday
+    portion: Portion
+    week_of: bool  # the whole week of the day named
+    plus: Length  # from the day or hour named: "a week from Friday"
+    since: "Said"  # the first day of a repeat or a range
+    last: "Said"  # and its last
+
+    clock: Clock
+    part: Part
+    this_time: bool
+    end_clock: Clock
+    zone: str | tzinfo
+    side: Literal["before", "by", "after"]
+
+    duration: Length
+    shift: Length
+    shifted: "Said"  # the hour on the day that the shift reaches
+    every: Length
+    weekdays: frozenset[int]
+    monthdays: frozenset[int]
+    count: int
+    doubtful: bool  # words that are a date only where the sentence suggests it: "4", "may", "the second"
+
+
+CALENDAR_KEYS = frozenset({"year", "month", "day", "figures", "nth", "nth_week", "easter"})
+DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "week_of", "plus"}
+HOUR_KEYS = frozenset({"clock", "part", "this_time"})
+
+_EXCLUDES: dict[str, Set[str]] = {
+    "ahead": CALENDAR_KEYS | {"stretch", "which", "portion"},
+    "stretch": CALENDAR_KEYS | {"offset", "weekday", "portion", "since", "last", "clock", "duration", "plus"},
+    "figures": {"month", "day", "nth", "nth_week", "easter", "portion"},
+    "easter": {"month", "day", "nth", "nth_week", "portion"},
+    "day": {"nth", "nth_week", "portion"},
+    "this_time": {"clock", "part"},
+    "count": {"last"},
+}
+
+
+def only(said: Said, keys: Set[str]) -> Said:
+    return cast(Said, {key: value for key, value in said.items() if key in keys})
+
+
+def without(said: Said, keys: Set[str]) -> Said:
+    return only(said, said.keys() - keys)
+
+
+def names_day(said: Said) -> bool:
+    return not DAY_KEYS.isdisjoint(said) or "since" in said
+
+
+def join(*pieces: Said | None) -> Said | None:
+    """All that the pieces say, unless they contradict each other."""
+    joined: dict[str, Any] = {}
+    for piece in pieces:
+        if piece is None:
+            return None
+        for key, value in piece.items():
+            if joined.setdefault(key, value) != value:
+                if key != "part" or not (part := _one_part(joined[key], cast(Part, value))):
+                    return None
+                joined[key] = part
+    said = cast(Said, joined)
+    return said if len(said) < 2 or _coherent(said) else None
+
+
+def adding(extra: Said) -> Callable[..., Said | None]:
+    """The meaning of a rule whose own words add something to what its symbols say."""
+    return lambda *pieces: join(extra, *pieces)
+
+
+def same(value: Any) -> Any:
+    return value
+
+
+def sure(*pieces: Said | None) -> Said | None:
+    """The meaning of a rule whose own words leave no doubt that this is a date."""
+    said = join(*pieces)
+    return without(said, {"doubtful"}) if said and "doubtful" in said else said
+
+
+def settled_clock(said: Said) -> Clock | None:
+    """The hour, in the light of the part of the day that was said with it."""
+    return said["part"].settle(said["clock"]) if "part" in said and "clock" in said else said.get("clock")
+
+
+def is_complete(said: Said) -> bool:
+    """Whether it stands alone, needing no more words."""
+    if not said:
+        return False
+    if "every" in said:
+        return "shift" not in said or "clock" in said or bool(said["shift"].seconds)
+    if "count" in said or ("zone" in said and "clock" not in said):
+        return False
+    if (
+        said.get("offset", ("", 0))[0] == "day"
+        and said.keys() & {"month", "year"}
+        and not said.keys() & {"day", "figures"}
+    ):
+        return False
+    if "since" in said and not DAY_KEYS.isdisjoint(said):
+        return False
+    return "duration" not in said or not ("end_clock" in said or ("last" in said and "clock" not in said))
+
+
+def _one_part(one: Part, other: Part) -> Part | None:
+    if one.last == 24 and other == SMALL_HOURS:
+        return AFTER_MIDNIGHT
+    narrow, wide = sorted((one, other), key=lambda part: part.last - part.first)
+    return narrow if wide.earliest <= narrow.first and narrow.last <= wide.last else None
+
+
+def _coherent(said: Said) -> bool:
+    if any(key in _EXCLUDES and not _EXCLUDES[key].isdisjoint(said) for key in said):
+        return False
+    if "clock" in said and settled_clock(said) is None:
+        return False
+    if "ahead" in said:
+        if said.get("offset", ("day", 0)) != ("day", 0):
+            return False
+        if said["ahead"].seconds and not said.keys().isdisjoint({"clock", "part", "weekday"}):
+            return False
+    if "offset" in said:
+        unit = said["offset"][0]
+        if unit != "day" and ("year" in said or (unit in ("week", "month") and "month" in said)):
+            return False
+        if unit == "day" and said.get("portion", "rest") != "rest":
+            return False
+    if "month" in said and said.get("day", 0) > 28:
+        try:
+            date(said.get("year", 2000), said["month"], said["day"])
+        except ValueError:
+            return False
+    return True
