@@ -38,7 +38,7 @@ ModelOption = Annotated[
 
 @app.command("list")
 def list_models(as_json: JsonFlag = False) -> None:
-    """Show each model and level, with its size, memory, licence and state."""
+    """Show every model and level, with its size and state."""
     from assistant.weights import listing
 
     rows = listing.rows(Settings.load())
@@ -81,7 +81,7 @@ def use(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=comple
 
 @app.command()
 def remove(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=complete_installed)]) -> None:
-    """Delete one level of a model with its caches, or with a bare name all of them. Adapters stay."""
+    """Delete a level and its caches. A bare name deletes every level; adapters stay."""
     from assistant.weights import installing
 
     settings = Settings.load()
@@ -102,7 +102,7 @@ def import_model(
     name: Annotated[str | None, typer.Option(help="What to call it, instead of a name made from the file's.")] = None,
     revision: Annotated[str, typer.Option(help="The repository's branch or commit.")] = "main",
 ) -> None:
-    """Install a copy of a FunctionGemma, SmolLM2 or Qwen3 GGUF, once it has loaded."""
+    """Install a GGUF of your own. It must be a FunctionGemma, SmolLM2 or Qwen3, and is copied."""
     from assistant.weights import importing
 
     settings = Settings.load()
@@ -123,15 +123,14 @@ def path(
     model: ModelOption = None,
     no_adapter: Annotated[bool, typer.Option("--no-adapter", help="The model without its adapter.")] = False,
 ) -> None:
-    """Print the GGUF in use, which has the adapter merged in if there is one."""
+    """Print the path of the GGUF in use. It has the adapter merged in, if there is one."""
+    from assistant.weights import adapters
+
     settings = Settings.load()
     with TerminalReporter() as reporter:
         installed = weights.resolve(model, settings, reporter)
-        if not no_adapter:
-            from assistant.weights import adapters
-
-            installed = adapters.runnable(installed, settings, reporter)
-    show(str(installed.path))
+        file = installed.path if no_adapter else adapters.runnable(installed, settings, reporter).path
+    show(str(file))
 
 
 def _load(file: Path, settings: Settings, reporter: Reporter) -> None:

@@ -83,7 +83,9 @@ def _inspect(path: Path, shown: str) -> _Header:
             field = fields.get(f"{fields['general.architecture'].contents()}.{key}")
             return int(field.contents(0)) if field else default
 
-        tokens = set(fields[gguf.Keys.Tokenizer.LIST].contents())
+        listed = [token for token in fields[gguf.Keys.Tokenizer.LIST].contents() if token]
+        if len(tokens := set(listed)) < len(listed):
+            raise ValueError("a token is repeated, at which llama.cpp would abort the process")
         heads = number("attention.head_count", 1)
         head_size = number("attention.key_length", number("embedding_length") // heads)
         # A key and a value, of two bytes an element.

@@ -95,7 +95,7 @@ class _Installation:
         if model.levels[level].file:
             [(pinned, path)] = self._download(level, [model.levels[level]], room=0)
             staged = path.rename(self._folder / level)
-            return store.publish(from_catalogue(model, level, staged, "downloaded", pinned.sha256))
+            return store.publish(from_catalogue(model, level, staged, store.DOWNLOADED, pinned.sha256))
         finer = names.sources_for(level)
         if source := next(filter(None, map(self._present, finer)), None):
             return self._quantize(source, level)
@@ -133,7 +133,7 @@ class _Installation:
         made = []
         for each in levels:
             convert(checkpoint, self._folder / each, each, self._reporter)
-            made.append(store.publish(from_catalogue(model, each, self._folder / each, "converted here")))
+            made.append(store.publish(from_catalogue(model, each, self._folder / each, store.CONVERTED)))
         for path in checkpoint.values():
             path.unlink()
         return made[0]
@@ -141,5 +141,5 @@ class _Installation:
     def _quantize(self, source: Installed, level: str) -> Installed:
         store.require_space(self._model.levels[level].size or source.size)
         quantize(source.path, self._folder / level, level, self._reporter)
-        origin = f"quantized here from {source.level}"
+        origin = f"{store.QUANTIZED} from {source.level}"
         return store.publish(from_catalogue(self._model, level, self._folder / level, origin))

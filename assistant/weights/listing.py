@@ -38,7 +38,7 @@ def rows(settings: Settings) -> list[Row]:
     found = {}
     for model in catalogue.load().values():
         for level, entry in model.levels.items():
-            origin = "downloaded" if entry.file else "converted here" if model.converts(level) else "quantized here"
+            origin = store.DOWNLOADED if entry.file else store.CONVERTED if model.converts(level) else store.QUANTIZED
             needed = memory(entry.size, model.token_bytes) if entry.size else 0
             found[model.name, level] = Row(model.name, level, entry.size, needed, model.licence, origin, model.tested)
     active = in_use(settings)

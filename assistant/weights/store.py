@@ -19,7 +19,7 @@ from assistant.storage import make_private_dir, write_atomic
 from assistant.weights import names
 
 RECORD = "record.json"
-IMPORTED = "imported"
+DOWNLOADED, CONVERTED, QUANTIZED, IMPORTED = "from the hub", "converted here", "quantized here", "imported"
 SPARE_BYTES = 50_000_000  # so that a model never takes the room that memos need
 WAITING = "Waiting for another assistant process, which is installing a model"
 

@@ -1,5 +1,6 @@
 import json
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -11,15 +12,16 @@ from assistant.weights import store
 from assistant.weights.installing import install
 from support import run
 
+TYPES = b"token_type" + struct.pack("<II", 9, 5)  # an array of integers, whose length follows
 DAMAGE = {
     "empty": lambda content: b"",
     "a web page": lambda content: b"<html>Not found</html>",
     "cut in the vocabulary": lambda content: content[:5000],
     "cut in the weights": lambda content: content[:-5000],
-    "an absurd count": lambda content: content.replace(b"token_type\t\0\0\0\5\0\0\0\0\x08\0\0\0", ABSURD),
+    "an absurd count": lambda content: content.replace(TYPES + b"\0\x08\0\0", TYPES + b"\xff" * 4),
+    "a repeated token": lambda content: content.replace(b"<unused10>", b"<unused11>"),
     "a tensor that is missing": lambda content: content.replace(b"blk.3.attn_q.", b"blk.3.attn_x."),
 }
-ABSURD = b"token_type\t\0\0\0\5\0\0\0\0\x08\0\0\xff"
 
 
 def listed():
