@@ -68,6 +68,7 @@ def test_reading_falls_back_to_the_contents_and_asks_between_titles(vault, write
     [
         "# Tools\n\n- saw\n- awl\n",
         "\ufeff# Tools\r\n\r\n- saw\r\n- awl",
+        "# Tools\r\r- saw\r- awl\r",
         "---\ntags: [diy]\n---\n\n# Tools\n- saw\n- awl\n\n\n",
     ],
 )

@@ -10,10 +10,11 @@ from assistant.text import is_han
 
 LONGEST_PART, LONGEST_ENTRY = 4, 12  # in words; two Chinese characters count as one
 
-_TOP = re.compile(r"\ufeff?(?:---\r?\n(?:.*\n)*?---[ \t]*\r?\n)?(?:\s*# +(?P<title>\S.*)\n?)?")
+_END, _REST = r"(?:\r\n|\n|\r(?!\n))", r"[^\r\n]*"
+_TOP = re.compile(rf"\ufeff?(?:---{_END}(?:{_REST}{_END})*?---[ \t]*{_END})?(?:\s*# +(?P<title>\S{_REST}){_END}?)?")
 _LINE = re.compile(
-    r"(?P<indent>[ \t]*)(?:(?P<marker>[-*+]|\d{1,9}[.)])[ \t]+(?P<box>\[[ xX]\](?:[ \t]+|(?=\r?$)))?)?(?P<text>.*)\n?",
-    re.MULTILINE,
+    r"(?P<indent>[ \t]*)(?:(?P<marker>[-*+]|\d{1,9}[.)])[ \t]+(?P<box>\[[ xX]\](?!\S)[ \t]*)?)?"
+    rf"(?P<text>{_REST}){_END}?"
 )
 _COMMA = r"(?:,(?!\d{3})|[，、])"
 _SEPARATOR = re.compile(rf" ?{_COMMA} ?(?:and |& |和|还有|以及)?| and | & |(?<=[^\s,，、])(?:和|还有|以及)(?=\S)")
@@ -62,7 +63,7 @@ class Document:
 
     @property
     def body(self) -> str:
-        return self.text[self._top.end() :].replace("\r\n", "\n").strip("\n").rstrip()
+        return re.sub(_END, "\n", self.text[self._top.end() :]).strip("\n").rstrip()
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -115,7 +116,8 @@ class Document:
 
     @property
     def _newline(self) -> str:
-        return "\r\n" if "\r\n" in self.text else "\n"
+        first = re.search(_END, self.text)
+        return first[0] if first else "\n"
 
     def _replaced(self, start: int, end: int, text: str) -> "Document":
         return Document(self.text[:start] + text + self.text[end:])

@@ -1,6 +1,5 @@
 """The folder of memos: its index, reading one, and the changes that save one."""
 
-import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -33,16 +32,14 @@ class Memo(NamedTuple):
     opening: str = ""  # the first line, where the title is only the start of it
 
     @property
-    def subfolder(self) -> str:
-        return self.path.rpartition("/")[0]
-
-    @property
     def stem(self) -> str:
         return self.path.rpartition("/")[2].removesuffix(".md")
 
     @property
     def item(self) -> Item:
-        return Item("memo", self.path, self.title, detail=self.subfolder)
+        """Told from others of its title by its subfolder, and by its file's name where that is another."""
+        place = self.path.rpartition("/")[0] if self.stem == file_stem(self.title) else self.path.removesuffix(".md")
+        return Item("memo", self.path, self.title, detail=place)
 
 
 @dataclass
@@ -74,7 +71,7 @@ class Store:
             raise AssistantError(self._unreadable(memo.path, str(error))) from error
 
     def change(self, memo: Memo, before: Document | None, after: Document | None) -> Change:
-        old, new = (document and document.text.encode() for document in (before, after))
+        old, new = (document.text.encode() if document else None for document in (before, after))
         if new and len(new) > LARGEST_MB * 2**20:
             raise AssistantError(say(self.ctx.language, "too_large", limit=LARGEST_MB))
         return Change(self.folder / memo.path, old, new)
@@ -86,9 +83,10 @@ class Store:
         titles = {_folded(memo.title) for memo in self.memos}
         title = next(each for each in _numbered(title) if _folded(each) not in titles)
         # Compared without case, since the folder may be synced to a disk that ignores it.
-        paths = {_folded(memo.path) for memo in self.memos}
+        paths = {_folded(memo.path) for memo in (*self.memos, *self.unreadable)}
         names = (f"{stem}.md" for stem in _numbered(file_stem(title)))
-        path = next(name for name in names if _folded(name) not in paths and not os.path.lexists(self.folder / name))
+        # A file made since the folder was read is not stepped around: the commit refuses, and the call runs afresh.
+        path = next(name for name in names if _folded(name) not in paths and not (self.folder / name).is_dir())
         return Memo(0, path, title, "")
 
     def _select(self, columns: str) -> list[Any]:
@@ -134,7 +132,7 @@ def _index_rows(path: Path) -> Iterator[Sequence[Any]]:
     if path.name.startswith("."):
         return
     document = _load(path)
-    title = document.heading or path.stem
+    title = document.heading[: 2 * LONGEST_TITLE] or path.stem
     first_line = document.body[:300].partition("\n")[0]
     keys = "|".join(["", *map(title_key, {title, path.stem}), ""])
     entries = searchable("\n".join(entry.text for entry in document.entries))
