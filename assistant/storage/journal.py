@@ -10,7 +10,7 @@ import re
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -90,6 +90,14 @@ def last_summaries() -> list[str]:
     """What `undo` would reverse."""
     with locked():
         return [entry.summary for entry in reversed(_last_request())]
+
+
+def last_request_id() -> str | None:
+    """The request that `undo` would reverse. It takes no lock, so that it may be asked often."""
+    with suppress(FileNotFoundError):
+        if (names := _names()) and (entry := _load(folder() / names[-1])):
+            return entry.request
+    return None
 
 
 def _reversal(entries: list[Entry]) -> list[Change]:
