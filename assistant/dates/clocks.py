@@ -38,8 +38,9 @@ class Part(NamedTuple):
     def settle(self, clock: Clock) -> Clock | None:
         """The reading of the hour that lies in this part, if there is one."""
         readings = [reading + extra for reading in clock.readings() for extra in (timedelta(), DAY)]
-        nearest = min(readings, key=lambda reading: abs(reading - (self.first + self.last) / 2 * HOUR))
-        return Clock(nearest, True) if self.earliest * HOUR <= nearest < self.latest * HOUR else None
+        within = [reading for reading in readings if self.earliest <= reading / HOUR < self.latest]
+        middle = (self.first + self.last) / 2 * HOUR
+        return Clock(min(within, key=lambda reading: abs(reading - middle)), True) if within else None
 
 
 SMALL_HOURS = Part(0, 6, 0, 8)

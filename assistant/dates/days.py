@@ -21,8 +21,12 @@ class NoSuchDay(ValueError):
 def days_named(said: Said, today: date, conventions: Conventions, *, past: bool = False) -> Days:
     said = in_order(said, conventions)
     first, end = _days(said, today, conventions, past)
-    if "week_of" in said:
+    if said.get("around") == "week":
         first, end = _week(first, conventions)
+    elif "around" in said:  # a holiday that touches the weekend lengthens it
+        saturday = first_day(lambda day: day.weekday() == 5, first - 3 * DAY)
+        touches = saturday - DAY <= first <= saturday + 2 * DAY
+        first, end = (min(first, saturday), max(end, saturday + 2 * DAY)) if touches else (saturday, saturday + 2 * DAY)
     if "plus" in said and not said["plus"].seconds:
         first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first)
         end = first + DAY

@@ -60,6 +60,15 @@ def _after(said: Said) -> Said | None:
     return m.counted_from(m.ONE_DAY, said) if names_day(said) and "part" not in said else None
 
 
+def _is_one_day(said: Said) -> bool:
+    return "weekday" in said or "day" in said or said.get("offset", ("", 0))[0] == "day"
+
+
+def _weekdays_on(count: int, weekday: int) -> Said | None:
+    """As in "two Fridays from now"."""
+    return {"weekday": weekday, "which": "coming", "plus": m.WEEK.times(count - 1)} if 0 < count < 53 else None
+
+
 def _range(start: Said, end: Said) -> Said | None:
     return sure(m.between_sharing(start, end))
 
@@ -81,6 +90,8 @@ _HOURS = [
     Rule("CLOCK", "NUMBER o_'_clock|oclock|o_clock|ish|-_ish", m.clock),
     Rule("CLOCK", "CLOCK o_'_clock|oclock|ish|sharp|on_the_dot; BARE sharp", same),
     Rule("CLOCK", "CLOCK|BARE HALF", m.in_half),
+    Rule("CLOCK", "CLOCK ANTE", lambda said, _: m.in_half(said, False)),
+    Rule("BARE", "BARE ANTE", lambda said, _: m.in_half(said, False)),
     Rule("CLOCK", "CLOCK|BARE p", lambda said: m.in_half(said, True)),
     Rule("CLOCK", "oh|zero? NUMBER hundred hours?", lambda hour: m.clock(hour, certain=True)),
     Rule("CLOCK", "DIGITS hours|hrs|h", lambda t: m.clock(int(t[:2]), int(t[2:]), certain=True) if t[3:] else None, 0),
@@ -119,23 +130,24 @@ _DAYS = [
     Rule("POINT", "the? last day of|in POINT", adding({"day": -1})),
     Rule("POINT", "the? NTH day? of POINT", lambda day, said: sure(said, m.day(day) or {}) if day < 32 else None),
     Rule("POINT", "the? month_of? MONTH", _lone_month, 3),
-    Rule("POINT", "MONTH ,|of? YEAR", lambda month, year: join(m.month(month), year)),
+    Rule("POINT", "MONTH ,|of|-|/|.? YEAR", lambda month, year: join(m.month(month), year)),
+    Rule("POINT", "YEAR ,|-|/? MONTH", lambda year, month: join(m.month(month), year)),
     Rule("POINT", "in|year|the_year YEAR", same),
     Rule("POINT", "STEP PERIOD", lambda step, unit: m.offset(unit, step)),
     Rule("POINT", "the PERIOD", lambda unit: join(m.offset(unit, 0), m.DOUBTFUL), 2),
-    Rule("POINT", "the? PERIOD after next", lambda unit: m.offset(unit, 2)),
+    Rule("POINT", "the? PERIOD after the? next", lambda unit: m.offset(unit, 2)),
     Rule("POINT", "the? PERIOD before last", lambda unit: m.offset(unit, -2)),
     Rule("POINT", "the? week ahead", {"stretch": m.WEEK}),
     Rule("POINT", "the? weekend|weekends; over the weekend", {"portion": "weekend"}, 3),
     Rule("POINT", "this|the? coming|upcoming weekend; saturday and sunday", {"portion": "weekend"}),
     Rule("POINT", "STEP weekend|week_end", lambda step: {"portion": "weekend", "offset": ("week", step)}),
-    Rule("POINT", "the? weekend after next", {"portion": "weekend", "offset": ("week", 2)}),
+    Rule("POINT", "the? weekend after the? next", {"portion": "weekend", "offset": ("week", 2)}),
     Rule("POINT", "STEP work|working week", lambda step: {"portion": "workweek", "offset": ("week", step)}),
     Rule("POINT", "STEP WEEKDAY|PLURAL", _which_weekday),
     Rule("POINT", "this|the? coming|upcoming WEEKDAY|PLURAL", lambda day: {"weekday": day, "which": "coming"}),
     Rule("POINT", "this|the? past WEEKDAY", lambda day: {"weekday": day, "which": "past"}),
     Rule("POINT", "WEEKDAY next", lambda day: {"weekday": day, "which": "next"}, 3),
-    Rule("POINT", "the? WEEKDAY after next", lambda day: {"weekday": day, "offset": ("week", 2)}),
+    Rule("POINT", "the? WEEKDAY after the? next", lambda day: {"weekday": day, "offset": ("week", 2)}),
     Rule("POINT", "STEP MONTH", lambda step, month: _which(step, {"month": month})),
     Rule("POINT", "STEP HOLIDAY|DATE", _which),
     Rule("POINT", "WEEKDAY week", lambda day: {"weekday": day, "plus": m.WEEK}),
@@ -144,18 +156,27 @@ _DAYS = [
     Rule("NTHDAY", "the? NTH week", lambda nth: {"nth_week": nth} if nth < 6 else None),
     Rule("NTHDAY", "the? last|final week", {"nth_week": -1}),
     Rule("POINT", "NTHDAY of|in POINT", lambda nth, said: sure(nth, said) if _portion("end", said) else None, 0),
-    Rule("POINT", "the? week of POINT", lambda said: sure(said, {"week_of": True}) if names_day(said) else None),
+    Rule("POINT", "the? week of|commencing|beginning POINT", lambda said: sure(said, {"around": "week"}) if names_day(said) else None),
+    Rule("POINT", "the? HOLIDAY weekend; the? weekend of DATE|HOLIDAY", adding({"around": "weekend"})),
+    Rule("POINT", "the? end of POINT", lambda said: join(said, m.END_OF_WORK) if _is_one_day(said) else None, 3),
+    Rule("POINT", "NUMBER PLURAL|WEEKDAY from now|today; in NUMBER PLURAL", _weekdays_on),
     Rule("POINT", "PORTION POINT", _portion),
-    Rule("POINT", "PORTION PERIOD", lambda portion, unit: _portion(portion, m.offset(unit, 0))),
+    Rule("POINT", "PORTION my? PERIOD", lambda portion, unit: _portion(portion, m.offset(unit, 0))),
     Rule("POINT", "PERIOD -? end", lambda unit: _portion("end", m.offset(unit, 0)) if unit != "week" else None),
     Rule("POINT", "midweek", {"portion": "middle", "offset": ("week", 0)}),
     Rule("POINT", "the? rest|remainder of the|my day", m.TODAY),
+    Rule("POINT", "the|my day", {**m.TODAY, **m.DOUBTFUL}, 9),
     Rule("POINT", "the PART of|on POINT; the? PART of? DATE", sure),
     Rule(
         "POINT", "on|in|during|over|at|all|all_of|sometime|some_time|anytime|around|all_day|the_whole_of POINT", sure, 2
     ),
     Rule("POINT", "all|the_whole|the_entire PERIOD", lambda unit: m.offset(unit, 0)),
     Rule("POINT", "on the NUMBER", m.day),
+    Rule("POINT", "on NUMBER", lambda number: join(m.day(number), m.DOUBTFUL), 30),
+    Rule("MOMENT", "on? NUMBER ,|at|,_at CLOCK; on? NUMBER at BARE", lambda day, hour: join(m.day(day), hour), 30),
+    Rule("MOMENT", "CLOCK|BARE on NUMBER", lambda hour, day: join(m.day(day), hour), 30),
+    Rule("POINT", "on DIGITS - DIGITS", m.figures),
+    Rule("POINT", "on DOTTED", lambda text: m.figures(*text.split("."))),
     Rule("POINT", "POINT '_s|all_day", sure),
     Rule("POINT", "the WEEKDAY; WEEKDAY .", lambda weekday: {"weekday": weekday, "doubtful": True}, 3),
     Rule("POINT", "PLURAL", lambda weekday: {"weekday": weekday}, 9),
@@ -207,9 +228,12 @@ _LENGTHS = [
 _ANNOUNCED = -2 * m.GUESS - 5
 _RANGES = [
     Rule("EXTRA", f"MOMENT {_TO} MOMENT", m.between_sharing, 6),
-    Rule("EXTRA", f"from MOMENT {_TO} MOMENT; between MOMENT and|-|to MOMENT", _range, _ANNOUNCED),
+    Rule("EXTRA", f"from MOMENT {_TO} MOMENT; between MOMENT and|{_TO} MOMENT", _range, _ANNOUNCED),
     Rule("EXTRA", f"from? MOMENT {_TO} NUMBER; between MOMENT and NUMBER", m.to_day_number, _ANNOUNCED),
     Rule("EXTRA", f"from|on? NUMBER {_TO} MOMENT; between NUMBER and MOMENT", m.from_day_number, _ANNOUNCED),
+    Rule("DAYS", f"from? NUMBER {_TO} NUMBER; between NUMBER and NUMBER", lambda *both: both),
+    Rule("EXTRA", "DAYS of|in? POINT", lambda both, period: m.days_of(period, *both), _ANNOUNCED),
+    Rule("EXTRA", "POINT DAYS", lambda period, both: m.days_of(period, *both), _ANNOUNCED),
     Rule("EXTRA", "today and tomorrow", m.between(m.TODAY, m.offset("day", 1))),
     Rule("EXTRA", "until|till|til|untill|through|up_to|up_until|ending|ends MOMENT", m.until, 8),
     Rule("EXTRA", "from|starting|starting_from|beginning|as_of|since MOMENT on|onwards|onward?", m.starting, 3),

@@ -52,9 +52,9 @@ RULES = [
     Rule("UNIT", "business|working|work day|days; workday|workdays|weekdays", m.WORKDAY),
     *lexicon("LETTER", {"s": m.SECOND, "m": m.MINUTE, "h": m.ONE_HOUR, "d": m.ONE_DAY, "w": m.WEEK}),
     *lexicon("PERIOD", {"week|weeks|wk": "week", "month|months": "month", "quarter": "quarter", "year|years": "year"}),
-    *lexicon("STEP", {"this|current|the_current|this_current": 0, "the? next|following|nxt": 1}),
+    *lexicon("STEP", {"this|current|the_current|this_current|this_same": 0, "the? next|following|nxt; this next": 1}),
     *lexicon("STEP", {"the|this? coming|upcoming": 1, "last; the|this? previous|past; the last": -1}),
-    *lexicon("HALF", {"am|a_m|a_._m|a_._m_.": False, "pm|p_m|p_._m|p_._m_.": True}),
+    *lexicon("HALF", {"am|a_m|a_._m|a_._m_.|._am": False, "pm|p_m|p_._m|p_._m_.|._pm": True}),
     *lexicon(
         "POINT",
         {
@@ -72,9 +72,9 @@ RULES = [
         "PART",
         {
             "morning|morn|forenoon|mornin": m.in_part(c.MORNING),
-            "early in_the|-? morning; dawn|sunrise|daybreak; first thing in_the_morning?": m.in_part(c.DAWN),
+            "early in_the|-? morning; breakfast time; dawn|sunrise|daybreak; first thing in_the_morning?": m.in_part(c.DAWN),
             "late|mid in_the|-? morning; midmorning": m.in_part(c.LATE_MORNING),
-            "lunchtime|lunch_time": m.in_part(c.MIDDAY),
+            "lunchtime|lunch_time|lunch_-_time": m.in_part(c.MIDDAY),
             "daytime; during the day": m.in_part(c.DAYTIME),
             "early in_the|-? afternoon": m.in_part(c.EARLY_AFTERNOON),
             "mid|mid_-? afternoon|arvo; midafternoon": m.in_part(c.AFTERNOON),
@@ -88,9 +88,9 @@ RULES = [
     *lexicon(
         "CLOCK",
         {
-            "12|twelve|12_o_'_clock? noon|midday|mid_-_day|noontime|noonish": m.clock(12, certain=True),
+            "12|twelve|12_o_'_clock? noon|midday|mid_-_day|mid_day|noontime|noonish": m.clock(12, certain=True),
             "12|twelve|12_o_'_clock? midnight|mid_night|mid_-_night": m.clock(24),
-            "the? end of the? day; eod; close of business": m.clock(17),
+            "the? end of the? day; eod; close of business": m.END_OF_WORK,
         },
     ),
     *lexicon(
@@ -106,6 +106,7 @@ RULES = [
             "juneteenth": m.yearly(6, 19),
             "independence day": m.yearly(7, 4),
             "halloween": m.yearly(10, 31),
+            "columbus day": m.nth_weekday(10, 2, 0),
             "veterans day": m.yearly(11, 11),
             "christmas|xmas eve": m.yearly(12, 24),
             "christmas|xmas day?": m.yearly(12, 25),

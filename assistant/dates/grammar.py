@@ -9,11 +9,21 @@ from functools import cache
 from assistant.dates import chinese, english, english_words
 from assistant.dates import meanings as m
 from assistant.dates.chart import Parser, Rule
-from assistant.dates.said import adding, join, same
+from assistant.dates.said import DAY_KEYS, Said, adding, join, same
 
 
 def _split(text: str) -> list[str]:
     return text.replace("/", " ").replace("-", " ").replace(".", " ").replace(":", " ").split()
+
+
+def _run_together(digits: str) -> Said | None:
+    """As in "530". 2027 is rather a year."""
+    is_year = 2000 < int(digits) < 2100 and int(digits[2:]) % 15
+    return m.written_clock(digits[:-2], digits[-2:]) if len(digits) in (3, 4) and not is_year else None
+
+
+def _day_then_hour(day: Said, hour: Said) -> Said | None:
+    return join(day, hour) if day.keys() <= DAY_KEYS and hour.keys() <= {"clock", "part", "zone"} else None
 
 
 RULES = [
@@ -33,13 +43,15 @@ RULES = [
     Rule("CLOCK", "COLONED", lambda text: m.written_clock(*_split(text))),
     # A BARE hour is one that could as well be a number.
     Rule("BARE", "NUMBER", m.clock, 2),
-    Rule("BARE", "DIGITS", lambda text: m.written_clock(text[:-2], text[-2:]) if len(text) in (3, 4) else None),
+    Rule("BARE", "DIGITS", _run_together),
     Rule("BARE", "DOTTED", lambda text: m.written_clock(*_split(text)) if text[-3] == "." else None),
     Rule("WEEKDAYS", "WEEKDAY", lambda weekday: frozenset({weekday})),
     Rule("WEEKDAYS", "WEEKDAY -|to|through|thru|till|到|至 WEEKDAY", m.weekday_run),
     Rule("WEEKDAYS", "WEEKDAYS ,|and|,_and|&|/|和|跟|及|与? WEEKDAYS", m.more_days),
     Rule("MOMENT", "POINT", same, 0),
     Rule("MOMENT", "POINT ,|of|的? MOMENT", join, 2),
+    Rule("MOMENT", "MOMENT -|for MOMENT", _day_then_hour, 3),
+    Rule("MOMENT", "POINT (|（ MOMENT )|）", join, 2),
     Rule("PHRASE", "MOMENT|EXTRA", same, 0),
     Rule("PHRASE", "MOMENT ,|的? EXTRA; EXTRA ,|的? PHRASE", join, 4),
     Rule("PHRASE", "MOMENT ,|的? EXTRA ,? PHRASE", join, 8),

@@ -16,6 +16,7 @@ LONGEST_LENGTH = 36525 * DAY  # a century
 TODAY: Said = {"offset": ("day", 0)}
 NOW: Said = {"offset": ("day", 0), "this_time": True}
 DOUBTFUL: Said = {"doubtful": True}
+END_OF_WORK: Said = {"clock": Clock(17 * HOUR, True)}
 WORKDAYS, WEEKEND = frozenset(range(5)), frozenset({5, 6})
 _MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful"}
 
@@ -175,6 +176,8 @@ def between(start: Said, end: Said) -> Said | None:
         return None
     if "clock" in end and not names_day(end) and not start.keys() & HOUR_KEYS:
         return None  # "Friday to 5" is a move, and no range
+    if start == NOW and not end.keys() & HOUR_KEYS:
+        start = TODAY
     both_doubtful = DOUBTFUL if "doubtful" in start and "doubtful" in end else {}
     return join(without(start, {"doubtful"}), until(end), both_doubtful)
 
@@ -208,6 +211,13 @@ def from_day_number(number: int, end: Said) -> Said | None:
     """As in "4 to 8 May"."""
     start = day(number)
     return between_sharing(start, end) if start and "day" in end and not end.keys() & HOUR_KEYS else None
+
+
+def days_of(period: Said, first: int, last: int) -> Said | None:
+    """As in "4 to 8 next month"."""
+    is_month = period.keys() - {"doubtful", "year"} == {"month"} or period.get("offset", ("", 0))[0] == "month"
+    start = join(without(period, {"doubtful"}), day(first)) if is_month and first < last else None
+    return to_day_number(start, last) if start else None
 
 
 def weekday_run(first: int, last: int) -> frozenset[int]:

@@ -141,7 +141,7 @@ class _Reader:
         return next(filter(self._is_ahead, later), self._at(first + DAY, readings[0]) if end > first + DAY else likely)
 
     def _whole_days(self, said: Said) -> When:
-        first, end = self._days(said)
+        first, end = self._under_way(said) or self._days(said)
         hours = said["part"].hours() if "part" in said else None
         if hours and not names_day(said) and not self.past and hours[1] <= self.now.time():
             first, end = first + DAY, end + DAY
@@ -151,6 +151,13 @@ class _Reader:
             return When(first, names_day=names_day(said), part_of_day=hours)
         last = self._end(said, first) or (end if end > first + DAY else None)
         return When(first, last, names_day(said) or not hours, part_of_day=hours, period=_period(said))
+
+    def _under_way(self, said: Said) -> Days | None:
+        """A range of dates that has begun and not ended is this year's, not the next."""
+        if "last" not in said or "day" not in said or "day" not in said["last"] or "weekday" in said:
+            return None
+        days = days_named(said, self.today, self.conventions, past=True)
+        return days if days[0] <= self.today <= self._last_day(said["last"], days[0]) else None
 
     def _last_day(self, said: Said, first: date) -> date:
         """An end such as "Friday" counts from the start, and one such as "tomorrow" from today."""

@@ -24,7 +24,7 @@ class Said(TypedDict, total=False):
     easter: int  # days from Easter Sunday
     which: Literal["this", "next", "last", "coming", "past"]  # said of a weekday, a month or a holiday
     portion: Portion
-    week_of: bool  # the whole week of the day named
+    around: Literal["week", "weekend"]  # of the day named
     plus: Length  # from the day or hour named: "a week from Friday"
     since: "Said"  # the first day of a repeat or a range
     last: "Said"  # and its last
@@ -47,7 +47,7 @@ class Said(TypedDict, total=False):
 
 
 CALENDAR_KEYS = frozenset({"year", "month", "day", "figures", "nth", "nth_week", "easter"})
-DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "week_of", "plus"}
+DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "around", "plus"}
 HOUR_KEYS = frozenset({"clock", "part", "this_time"})
 
 _EXCLUDES: dict[str, Set[str]] = {
@@ -112,6 +112,8 @@ def is_complete(said: Said) -> bool:
     """Whether it stands alone, needing no more words."""
     if not said:
         return False
+    if "clock" in said and said.keys() & {"month", "year"} and not said.keys() & {"day", "figures", "nth", "easter"}:
+        return "every" in said
     if "every" in said:
         return "shift" not in said or "clock" in said or bool(said["shift"].seconds)
     if "count" in said or ("zone" in said and "clock" not in said):

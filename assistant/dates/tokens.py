@@ -30,7 +30,7 @@ _NO_DATES = (
 
 class Token(NamedTuple):
     text: str
-    kind: str | None  # a key of _FIGURES
+    kind: str | None  # a key of _FIGURES, or ANTE for the letter in "9a"
     start: int
     end: int
 
@@ -38,7 +38,7 @@ class Token(NamedTuple):
 @cache
 def _pattern() -> re.Pattern[str]:
     figures = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _FIGURES.items())
-    return re.compile(rf"[a-zß-ÿ]+|(?=\d)(?:{figures}|\d+)|{_NO_DATES}|\S", re.ASCII)
+    return re.compile(rf"(?P<ANTE>(?<=\d)a\b)|[a-zß-ÿ]+|(?=\d)(?:{figures}|\d+)|{_NO_DATES}|\S", re.ASCII)
 
 
 def tokenize(text: str) -> list[Token]:
