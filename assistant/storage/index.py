@@ -12,6 +12,7 @@ from typing import Any
 
 from assistant import environment
 from assistant.storage.files import make_private_dir
+from assistant.timing import off_the_clock
 
 Stamp = tuple[int, int, int]
 Statement = str | tuple[str, Sequence[Any]]
@@ -47,6 +48,7 @@ class FolderIndex:
         identity = repr((str(self.folder), self.suffix, self.columns, self.version))
         return environment.cache_dir() / f"index-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.sqlite"
 
+    @off_the_clock()  # a first build, or another process's, takes as long as the folder is large
     def _query(self, statements: Iterable[Statement], rescan: bool, database: str = "") -> list[list[Any]]:
         with closing(sqlite3.connect(database or self._create(), timeout=120, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")  # a deleted memo must not linger here

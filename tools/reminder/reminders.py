@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from assistant.plugin import Context, Needed, NewTime, Period, Ref, Result, When, tool
+from assistant.plugin import Context, Needed, NewTime, NotFound, Option, Period, Preview, Ref, Result, When, tool
+from assistant.plugin.context import MOST_OPTIONS
+
+from ..calendar import finding
+from ..calendar.entries import EVENT, REMINDER, Entry
+from ..calendar.store import Store
+from ..calendar.wording import ask_time, warn_if_silent
+from . import changing, listing
+from .changing import wording
 
 
 def _needs_no_text(arguments: Mapping[str, Any]) -> bool:
@@ -23,7 +31,24 @@ def create_reminder(
         text: what to remind of
         alarm: an alarm or timer
     """
-    raise NotImplementedError
+    from . import tasks
+
+    store, words = Store(ctx), wording(ctx)
+    if time.start is None and time.shift is not None:
+        event = _event_meant(store, text)
+        text = event.title if finding.is_loose(EVENT, text) else text
+        time = When(time.shifted(event.start))
+    elif time.start and time.shift is not None:
+        time = tasks.led(store, text, time)
+    due = time.at_default_hour(ctx.now)
+    if due < ctx.now.replace(microsecond=0):
+        time = ask_time(ctx, words("has_passed", when=words.span(due)))
+        due = time.at_default_hour(ctx.now)
+    name = text.strip() or words("timer" if time.start is None else "alarm")
+    change, reminder = tasks.add(store, name, due, time.repeat_from(due), alarm=alarm or not text.strip())
+    warn_if_silent(ctx, due)
+    reply = words("set" if text.strip() else "alarm_set", title=reminder.title, when=words.schedule(reminder))
+    return Result(reply, [], [words.item(reminder)], [change], [Preview(None, words.line(reminder))])
 
 
 @tool(risk="read", kind="reminder", verb="find")
@@ -34,7 +59,10 @@ def list_reminders(ctx: Context, date: Period | None = None, query: str = "") ->
         date: day or period
         query: reminder to look for
     """
-    raise NotImplementedError
+    store = Store(ctx)
+    if reminders := listing.listed(store, date, query):
+        return listing.show(store, reminders)
+    return Result(str(finding.not_found(store, REMINDER, query, date)))
 
 
 @tool(risk="change", kind="reminder", verb="complete")
@@ -44,7 +72,8 @@ def complete_reminder(ctx: Context, text: Ref) -> Result:
     Args:
         text: what is done
     """
-    raise NotImplementedError
+    store = Store(ctx)
+    return changing.complete(store, changing.choose(store, text))
 
 
 @tool(risk="change", kind="reminder", verb="move")
@@ -56,7 +85,8 @@ def reschedule_reminder(ctx: Context, text: Ref, time: NewTime, date: Period | N
         time: the new time
         date: its old time
     """
-    raise NotImplementedError
+    store = Store(ctx)
+    return changing.reschedule(store, changing.choose(store, text, date), time, once=bool(date and date.names_day))
 
 
 @tool(risk="change", kind="reminder", verb="delete")
@@ -68,4 +98,30 @@ def delete_reminder(ctx: Context, text: Ref, date: Period | None = None, all: bo
         date: its day or time
         all: all of them
     """
-    raise NotImplementedError
+    from . import tasks
+
+    store, words = Store(ctx), wording(ctx)
+    found = finding.choose_all(store, REMINDER, text, date) if all else [finding.choose(store, REMINDER, text, date)]
+    whole = not (date and date.names_day)  # "tomorrow's alarm" is one time of it, "the 7am alarm" is all of them
+    reminders = finding.once_each(found) if whole else found
+    reply = words("deleted_many", count=len(reminders))
+    if len(reminders) == 1:
+        reply = words("deleted", title=words.title(reminders[0]), when=words.schedule(reminders[0], whole=whole))
+    return words.removal(reply, reminders, tasks.delete(store, reminders, whole=whole), whole=whole)
+
+
+def _event_meant(store: Store, text: str) -> Entry:
+    """The coming event that a lead time counts from: the one that the text names, or the one just spoken of."""
+    ctx, words = store.ctx, wording(store.ctx)
+    coming = [event for event in store.current(EVENT, store.now) if event.until > store.now]
+    named = finding.containing(EVENT, text, coming) if finding.names_something(EVENT, text) else []
+    focus = finding.pointed_at(store, EVENT, Ref(item=ctx.focus))
+    if focus and (not named or focus.series in {event.series for event in named}):
+        return focus
+    if len(named) == 1:
+        return named[0]
+    if not coming:
+        raise NotFound(words("no_event_to_count_from"))
+    offered = {event.id: event for event in (named or coming)[:MOST_OPTIONS]}
+    options = [Option(item.id, item.label, item.start) for item in map(words.item, offered.values())]
+    return offered[ctx.ask("event", words("which_event"), options)]

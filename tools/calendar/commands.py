@@ -1,0 +1,95 @@
+"""`assistant agenda` and `assistant calendar`."""
+
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant import dates
+from assistant.dates.clocks import day_of
+from assistant.plugin import Context, Listing, Question, Result, Row, UsageError, command
+from assistant.storage import write_atomic
+
+from .entries import EVENT, REMINDER
+from .folders import collections, destination
+from .store import Store, in_order, vdir
+from .wording import Words
+
+WEEK = timedelta(days=7)
+YEARS = range(1000, 9000)
+
+
+@command("agenda")
+def agenda(
+    ctx: Context,
+    first: Annotated[str, typer.Option("--from", metavar="DAY", help="The first day; today unless given.")] = "",
+    until: Annotated[str, typer.Option(metavar="DAY", help="The day after the last; a week on unless given.")] = "",
+) -> Result:
+    """List events and reminders by day."""
+    store, words = Store(ctx), Words(ctx)
+    start = _read_day(ctx, first) if first else ctx.now.date()
+    end = _read_day(ctx, until) if until else start + WEEK
+    if end <= start:
+        raise UsageError(words("empty_window", start=words.span(start), end=words.span(end)))
+    entries = in_order(store.between(EVENT, start, end) + store.between(REMINDER, start, end))
+    reply = "" if entries else words("nothing_on", when=words.span(start, end))
+    return Result(reply, words.by_day(entries, start), data=(entry.data for entry in entries))
+
+
+@command("calendar list")
+def list_collections(ctx: Context) -> Result:
+    """Show the calendar folder and its collections."""
+    known = collections(ctx)
+    rows = [Row(name, note="" if shown == name else f"({shown})") for name, shown in known.items()]
+    return Result(views=[Listing(rows, str(vdir(ctx)))], data={"folder": str(vdir(ctx)), "collections": known})
+
+
+@command("calendar import")
+def import_file(
+    ctx: Context,
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="An .ics file.")],
+    into: Annotated[str, typer.Option(metavar="COLLECTION", help="The collection that gets the items.")] = "",
+) -> Result:
+    """Add the events and tasks of an .ics file. Those that are there already are left as they are."""
+    from .transfer import split
+
+    words = Words(ctx)
+    try:
+        folder = destination(ctx, into)
+    except Question as question:
+        raise UsageError(words("name_a_collection", names=", ".join(collections(ctx)))) from question
+    done = split(Store(ctx), file, folder)
+    counts = {"added": len(done.changes), "known": done.known, "skipped": done.skipped}
+    return Result(words("imported", name=file.name, **counts), changes=done.changes, data=counts)
+
+
+@command("calendar export")
+def export_file(
+    ctx: Context,
+    file: Annotated[Path | None, typer.Argument(dir_okay=False, help="Where to; standard output unless given.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> Result:
+    """Write every event and task as one .ics file."""
+    from .transfer import join
+
+    words = Words(ctx)
+    if file and file.exists() and not force:
+        raise UsageError(words("file_exists", name=file))
+    calendar, count = join(Store(ctx))
+    if file is None:
+        typer.echo(calendar.to_ical(), nl=False)  # as bytes: the line ends must stay CRLF
+        return Result()
+    write_atomic(file, calendar.to_ical())
+    return Result(words("exported", count=count, name=file), data={"exported": count, "file": str(file)})
+
+
+def _read_day(ctx: Context, text: str) -> date:
+    try:
+        day: date | None = date.fromisoformat(text)
+    except ValueError:
+        when = dates.read(text, ctx.now, ctx.conventions, past=True)
+        day = when.start if when else None
+    if day is None or day.year not in YEARS:
+        raise UsageError(Words(ctx)("not_a_day", text=text))
+    return day_of(day)

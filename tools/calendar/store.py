@@ -1,0 +1,117 @@
+"""Reads the vdir through its index. Only a changed file, or a far-off window, makes it load the iCalendar libraries."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from pathlib import Path
+
+from assistant.plugin import Context, Item
+from assistant.storage.index import FolderIndex
+
+from .entries import EVENT, SERIES, UNDATED, Entry, Record, seconds
+from .wording import say
+
+FORMAT = 1
+BEHIND, AHEAD = timedelta(days=184), timedelta(days=460)  # repeats are indexed this far from the quarter's first day
+
+
+def vdir(ctx: Context) -> Path:
+    return ctx.settings.folder("calendar.folder", "calendars")
+
+
+class Store:
+    """The vdir as it is when first asked. Make a new one for each request."""
+
+    def __init__(self, ctx: Context) -> None:
+        self.ctx, self.folder, self.zone = ctx, vdir(ctx), ctx.now.tzinfo
+        self.now = int(ctx.now.timestamp())
+        quarter = date(ctx.now.year, (ctx.now.month - 1) // 3 * 3 + 1, 1)
+        self.horizon = seconds(quarter - BEHIND, self.zone), seconds(quarter + AHEAD, self.zone)
+        self._scanned = False
+        self._index = FolderIndex(
+            self.folder,
+            ".ics",
+            range(2),
+            Record._fields[1:],
+            lambda path: [record[1:] for record in self._read(path, self.horizon)],
+            version=f"{FORMAT} {self.zone}",
+            indexed=["kind, last, first"],
+            outdated=f"kind = '{SERIES}' AND last != {self.horizon[1]}",
+        )
+
+    def between(self, kind: str, start: date, end: date, where: str = "TRUE") -> list[Entry]:
+        """Every occurrence that overlaps the window, in time order."""
+        low, high = seconds(start, self.zone), seconds(end, self.zone)
+        records = self.records(f"kind = ? AND last >= ? AND first < ? AND {where}", kind, low, high)
+        if low < self.horizon[0] or high > self.horizon[1]:
+            records = [record for record in records if record.rule is None]
+            records += [record for record in self._expanded(low, high) if record.kind == kind]
+        entries = []
+        for record in records:
+            starts = record.starts
+            first = bisect_left(starts, low - max(record.length - 1, 0))
+            entries += [Entry(record, at, self.zone) for at in starts[first : bisect_left(starts, high)]]
+        return in_order(entries)
+
+    def current(self, kind: str, since: int = -UNDATED) -> list[Entry]:
+        """Each item that lasts beyond `since`, in time order: one that repeats at its next time, or else its last."""
+        return self.nearest(self.records("kind = ? AND last >= ?", kind, since))
+
+    def nearest(self, records: Iterable[Record]) -> list[Entry]:
+        entries = []
+        repeating: dict[tuple[str, str], list[Entry]] = {}
+        for record in records:
+            if record.rule is None:
+                entries.append(Entry(record, record.first, self.zone))
+                continue
+            starts = record.starts
+            at = starts[min(bisect_left(starts, self.now - record.length + 1), len(starts) - 1)]
+            repeating.setdefault((record.path, record.uid), []).append(Entry(record, at, self.zone))
+        for choices in repeating.values():
+            entries.append(min(choices, key=lambda entry: (entry.until <= self.now, abs(entry.at - self.now))))
+        return in_order(entries)
+
+    def find(self, item: Item) -> Entry | None:
+        """What an item stands for now, wherever it has been moved since."""
+        path, uid, *slot = json.loads(item.id)
+        records = self.records("path = ? AND uid = ? AND +kind = ?", path, uid, item.kind)
+        if not slot:
+            return next(iter(self.nearest(records)), None)
+        for record in records:
+            if (at := slot[0] + record.displaced) in record.starts:
+                return Entry(record, at, self.zone)
+        day = date.fromisoformat((item.start or "")[:10])
+        return next((entry for entry in self.between(EVENT, day, day + timedelta(days=1)) if entry.id == item.id), None)
+
+    def uids(self) -> set[str]:
+        return {record.uid for record in self.records("TRUE")}
+
+    def records(self, condition: str, *values: object) -> list[Record]:
+        statements = (f"SELECT * FROM entries WHERE {condition}", values), "SELECT * FROM unreadable"
+        rows, unreadable = self._index.query(*statements, rescan=not self._scanned)
+        self._scanned = True
+        for path, reason in unreadable:
+            self._skip(path, reason)
+        return list(map(Record._make, rows))
+
+    def _expanded(self, low: int, high: int) -> Iterator[Record]:
+        for path in sorted({record.path for record in self.records("kind = ? AND first < ?", SERIES, high)}):
+            try:
+                records = self._read(self.folder / path, (low, high))
+            except (ValueError, OSError) as error:
+                self._skip(path, str(error))
+            else:
+                yield from (record._replace(path=path) for record in records if record.rule is not None)
+
+    def _read(self, path: Path, window: tuple[int, int]) -> list[Record]:
+        from .expanding import read_file
+
+        return read_file(path, window, self.zone)
+
+    def _skip(self, path: str, reason: str) -> None:
+        self.ctx.warn(say(self.ctx.language, "skipped", name=self.folder / path, reason=reason))
+
+
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.at, not entry.record.all_day, entry.record.title))

@@ -1,0 +1,49 @@
+"""`assistant reminders`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from assistant.plugin import Context, Ref, Result, command
+
+from ..calendar.entries import REMINDER
+from ..calendar.store import Store
+from . import changing, listing
+
+Text = Annotated[list[str] | None, typer.Argument(help="Words of the reminder; the one that just rang unless given.")]
+
+
+@command("reminders")
+def reminders(
+    ctx: Context, everything: Annotated[bool, typer.Option("--all", help="Cut nothing, and show past alarms.")] = False
+) -> Result:
+    """List the open reminders, soonest first."""
+    store = Store(ctx)
+    found = store.current(REMINDER) if everything else listing.listed(store)
+    if not found:
+        return Result(changing.wording(ctx)("no_reminder"), data=[])
+    result = listing.show(store, found, len(found)) if everything else listing.show(store, found)
+    return replace(result, data=(entry.data for entry in found))
+
+
+@command("reminders done")
+def done(ctx: Context, text: Text = None) -> Result:
+    """Tick a reminder off. One that repeats moves on to its next time."""
+    store = Store(ctx)
+    return changing.complete(store, changing.choose(store, _ref(text)))
+
+
+@command("reminders snooze")
+def snooze(
+    ctx: Context,
+    text: Text = None,
+    minutes: Annotated[int | None, typer.Option(min=1, max=525_600, help="For how long.")] = None,
+) -> Result:
+    """Make a reminder ring again a little later."""
+    store = Store(ctx)
+    return changing.snooze(store, changing.choose(store, _ref(text)), minutes)
+
+
+def _ref(text: list[str] | None) -> Ref:
+    return Ref(" ".join(text or []) or None)

@@ -1,0 +1,37 @@
+"""Rings reminders that have fallen due."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from assistant.dates.clocks import at, usual_clock
+from assistant.plugin import Action, Context, Notice, job
+
+from ..calendar.alarms import EVERY
+from ..calendar.entries import Entry
+from ..calendar.store import Store
+from . import changing
+
+WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only listed as overdue
+
+
+@job(every=EVERY)
+def due_reminders(ctx: Context) -> Iterator[Notice]:
+    """Of a repeating one only the latest time, so that days without power end in one notice."""
+    store, words = Store(ctx), changing.wording(ctx)
+    latest = {}
+    for reminder in changing.rung_within(store, WORTH_TELLING):
+        start = reminder.start  # a task from another program may name only a day
+        due = start if isinstance(start, datetime) else at(start, usual_clock(None), store.zone)
+        if due.timestamp() <= store.now:
+            latest[reminder.series] = reminder, due
+    for reminder, due in latest.values():
+        key = f"reminder:{reminder.record.uid}:{reminder.at}"
+        yield Notice(key, words.title(reminder), words.schedule(reminder), due, _buttons(ctx, reminder))
+
+
+def _buttons(ctx: Context, reminder: Entry) -> list[Action]:
+    words, minutes = changing.wording(ctx), ctx.settings["reminder.snooze_minutes"]
+    return [
+        Action(words("done_button"), lambda ctx: changing.complete(Store(ctx), reminder)),
+        Action(words("snooze_button", minutes=minutes), lambda ctx: changing.snooze(Store(ctx), reminder)),
+    ]
