@@ -1,0 +1,50 @@
+"""`assistant service`."""
+
+import typer
+
+from assistant.cli.output import JsonFlag, note, show, show_json
+from assistant.cli.root import new_app
+from assistant.errors import Exit
+
+app = new_app(help="Ring reminders while the chat is closed.", no_args_is_help=True)
+
+
+@app.command()
+def run() -> None:
+    """Run in the foreground until stopped."""
+    from assistant.service.daemon import serve
+
+    serve(note)
+
+
+@app.command()
+def install() -> None:
+    """Start the service now, and at every login."""
+    from assistant.service import health, startup
+
+    show(f"The service is running, and {startup.install()} starts it at login.")
+    if not (state := health.check()).ok:
+        note(f"{state.summary} {state.fix}")
+
+
+@app.command()
+def uninstall() -> None:
+    """Stop the service, and no longer start it at login."""
+    from assistant.service import startup
+
+    if not startup.uninstall():
+        note("The service is neither installed nor running.")
+        raise typer.Exit(Exit.NOTHING_DONE)
+    show("The service is stopped and removed. Reminders now ring only while the chat is open.")
+
+
+@app.command()
+def status(as_json: JsonFlag = False) -> None:
+    """Say whether reminders will ring with the chat closed."""
+    from assistant.service import health
+
+    state = health.check()
+    if as_json:
+        show_json({"running": state.running, "installed": state.installed is not None, "desktop": state.desktop})
+    else:
+        show(f"{state.summary} {state.fix}".strip())

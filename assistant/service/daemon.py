@@ -1,0 +1,106 @@
+"""The background service. It loads no model, and runs each job apart from the others so that none delays a ring."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from assistant.errors import AssistantError
+from assistant.plugin import Context, presence, registry
+from assistant.plugin.hooks import Job
+from assistant.service import jobs, ledger, startup
+from assistant.service.desktop import Desktop
+from assistant.service.isolation import isolated
+from assistant.service.ledger import Ring
+from assistant.storage import write_atomic
+
+MOST_AT_ONCE = 5  # more than this become one notification
+NAMED_IN_SUMMARY = 15
+LONGEST_NAP = 30  # a sleep stands still while the machine does, so a job's turn is checked by the wall clock
+LONGEST_RETRY = 60
+
+
+def serve(note: Callable[[str], None]) -> None:
+    """Run until the process is ended. `note` is told of each fault once."""
+    with presence.listening("service"):
+        write_atomic(startup.pid_file(), str(os.getpid()).encode())
+        asyncio.run(_Service(note).run())
+
+
+class _Service:
+    def __init__(self, note: Callable[[str], None]) -> None:
+        self._note = note
+        self._told: set[str] = set()
+        self._desktop = Desktop()
+        self._job_ran = asyncio.Event()
+        self._tasks = asyncio.TaskGroup()
+        self._language = Context.current().language
+
+    async def run(self) -> None:
+        loaded = registry.load(Job)
+        self._tell(*loaded.faults)
+        async with self._tasks:
+            for job in loaded.found:
+                self._tasks.create_task(self._repeat(job))
+            await self._deliver()
+
+    async def _repeat(self, job: Job) -> None:
+        while True:
+            started = time.time()
+            try:
+                self._tell(*await isolated(partial(jobs.run, job)))
+            except (AssistantError, OSError) as error:
+                self._tell(str(error))
+            self._job_ran.set()
+            await asyncio.sleep(min(job.every, LONGEST_NAP))
+            while abs(time.time() - started) < job.every:
+                await asyncio.sleep(min(job.every, LONGEST_NAP))
+
+    async def _deliver(self) -> None:
+        retry = 1
+        while await self._job_ran.wait():
+            self._job_ran.clear()
+            try:
+                if not ledger.anything_waiting() or await self._show(await isolated(jobs.take)):
+                    retry = 1
+                    continue
+                self._tell("The desktop took no notification. It will be tried again, or shown by the chat or `ask`.")
+            except (AssistantError, OSError) as error:
+                self._tell(str(error))
+            await asyncio.sleep(retry)  # at login the desktop may be only moments behind us
+            retry = min(2 * retry, LONGEST_RETRY)
+
+    async def _show(self, rings: Sequence[Ring]) -> bool:
+        batches = [rings] if len(rings) > MOST_AT_ONCE else [[ring] for ring in rings]
+        for done, batch in enumerate(batches):
+            if not await (self._show_one(batch[0]) if len(batch) == 1 else self._show_summary(batch)):
+                ledger.give_back(rings[done:])
+                return False
+            ledger.shown(batch)
+        return True
+
+    async def _show_one(self, ring: Ring) -> bool:
+        loop = asyncio.get_running_loop()
+
+        def press(action: int) -> None:  # Windows calls it from a thread of its own
+            loop.call_soon_threadsafe(lambda: self._tasks.create_task(self._act(ring, action)))
+
+        buttons = [(label, partial(press, action)) for action, label in enumerate(ring.actions)]
+        return await self._desktop.show(ring.title, ring.body, buttons)
+
+    async def _show_summary(self, rings: Sequence[Ring]) -> bool:
+        titles = [ring.title for ring in rings[-NAMED_IN_SUMMARY:]]
+        return await self._desktop.show(jobs.say(self._language, "several", count=len(rings)), "\n".join(titles))
+
+    async def _act(self, ring: Ring, action: int) -> None:
+        try:
+            await isolated(lambda: jobs.act(ring, action).reply)
+        except (AssistantError, OSError) as error:
+            await self._desktop.show(ring.title, str(error))
+
+    def _tell(self, *faults: str) -> None:
+        for fault in faults:
+            if fault not in self._told:
+                self._told.add(fault)
+                self._note(fault)

@@ -1,0 +1,173 @@
+"""Starting the service at login: a systemd user unit or XDG autostart, a LaunchAgent, or the Windows Startup folder."""
+
+import os
+import plistlib
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant import environment
+from assistant.environment import APP
+from assistant.errors import AssistantError
+from assistant.plugin.presence import is_listening
+from assistant.storage import write_atomic
+
+WAIT_SECONDS = 15
+# A service manager starts with an environment of its own, in which these would be lost.
+INHERITED = ["ASSISTANT_HOME", "ASSISTANT_OFFLINE", "TZ", "LANG", "LC_ALL", "LC_TIME", "LC_MESSAGES"]
+INHERITED += [f"XDG_{kind}_HOME" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]
+
+
+@dataclass(frozen=True)
+class Launcher:
+    """A file that starts the service, and the commands that make its manager take it up or drop it."""
+
+    file: Path
+    content: bytes
+    start: Sequence[Sequence[str]] = ()  # with none, we start the service ourselves this once
+    stop: Sequence[Sequence[str]] = ()
+
+
+def pid_file() -> Path:
+    return environment.state_dir() / "service.pid"
+
+
+def launchers(platform: str = sys.platform) -> list[Launcher]:
+    """The ways to start at login on a platform, best first."""
+    variables = {name: os.environ[name] for name in INHERITED if os.environ.get(name)}
+    if "ASSISTANT_HOME" in variables:
+        variables["ASSISTANT_HOME"] = str(environment.data_dir())  # absolute
+    if platform == "darwin":
+        return [_launch_agent(variables)]
+    if platform == "win32":
+        return [_startup_script(variables)]
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return [_systemd_unit(config, variables), _autostart_entry(config, variables)]
+
+
+def installed() -> Path | None:
+    return next((launcher.file for launcher in launchers() if launcher.file.exists()), None)
+
+
+def install() -> Path:
+    """Start the service now and at every login. Returns the file that does so."""
+    uninstall()
+    choices = launchers()
+    has_systemd = len(choices) > 1 and _fault(["systemctl", "--user", "show-environment"]) is None
+    launcher = choices[0] if has_systemd else choices[-1]
+    write_atomic(launcher.file, launcher.content)
+    for command in launcher.start:
+        if fault := _fault(command):
+            launcher.file.unlink()
+            raise AssistantError(f"`{' '.join(command)}` failed: {fault}")
+    if not launcher.start:
+        nowhere = subprocess.DEVNULL
+        subprocess.Popen(_command(), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    if not _wait_until(running=True):
+        raise AssistantError(
+            f"Wrote {launcher.file}, but the service did not start. `assistant service run` shows why."
+        )
+    return launcher.file
+
+
+def uninstall() -> bool:
+    """Stop the service and its start at login. Returns whether there was either."""
+    found = [launcher for launcher in launchers() if launcher.file.exists()]
+    for launcher in found:
+        for command in launcher.stop:
+            _fault(command)  # the manager may never have loaded it
+        launcher.file.unlink()
+    if running := is_listening("service"):
+        with suppress(ProcessLookupError):
+            os.kill(int(pid_file().read_text()), signal.SIGTERM)
+        _wait_until(running=False)
+    return bool(found) or running
+
+
+def _command() -> list[str]:
+    windowless = Path(sys.executable).with_name("pythonw.exe")
+    # -P: a folder called "assistant" in the working directory must not be taken for the package.
+    return [str(windowless) if windowless.exists() else sys.executable, "-P", "-m", "assistant", "service", "run"]
+
+
+def _systemd_unit(config: Path, variables: dict[str, str]) -> Launcher:
+    def quoted(word: str) -> str:
+        return '"' + re.sub(r'[\\"]', r"\\\g<0>", word).replace("%", "%%").replace("\n", "\\n") + '"'
+
+    lines = [
+        "[Unit]",
+        "Description=Assistant reminders",
+        "[Service]",
+        f"ExecStart=:{' '.join(map(quoted, _command()))}",  # the colon turns $ expansion off
+        *(f"Environment={quoted(f'{name}={value}')}" for name, value in variables.items()),
+        "Restart=on-failure",
+        "RestartSec=10",
+        "[Install]",
+        "WantedBy=default.target",
+    ]
+    unit, systemctl = f"{APP}.service", ["systemctl", "--user"]
+    start = [[*systemctl, "daemon-reload"], [*systemctl, "enable", "--now", unit]]
+    return Launcher(config / "systemd/user" / unit, _file(lines), start, [[*systemctl, "disable", "--now", unit]])
+
+
+def _autostart_entry(config: Path, variables: dict[str, str]) -> Launcher:
+    def quoted(word: str) -> str:
+        escaped = re.sub(r'[\\"`$]', r"\\\g<0>", word).replace("\\", "\\\\")
+        return '"' + escaped.replace("%", "%%").replace("\n", "\\n") + '"'
+
+    words = ["env", *(f"{name}={value}" for name, value in variables.items()), *_command()]
+    lines = ["[Desktop Entry]", "Type=Application", "Name=Assistant reminders", f"Exec={' '.join(map(quoted, words))}"]
+    return Launcher(config / "autostart" / f"{APP}.desktop", _file(lines))
+
+
+def _launch_agent(variables: dict[str, str]) -> Launcher:
+    file = Path.home() / "Library/LaunchAgents" / f"{APP}.plist"
+    agent = {
+        "Label": APP,
+        "ProgramArguments": _command(),
+        "EnvironmentVariables": variables,
+        "RunAtLoad": True,
+        "KeepAlive": {"SuccessfulExit": False},
+    }
+    start, stop = (["launchctl", verb, "-w", str(file)] for verb in ("load", "unload"))
+    return Launcher(file, plistlib.dumps(agent), [start], [stop])
+
+
+def _startup_script(variables: dict[str, str]) -> Launcher:
+    folder = Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+    lines = [
+        "@echo off",
+        "chcp 65001 >nul",  # the rest is UTF-8
+        *(f'set "{name}={value}"' for name, value in variables.items()),
+        'start "" ' + " ".join(f'"{word}"' for word in _command()),
+    ]
+    content = _file(lines).replace(b"%", b"%%").replace(b"\n", b"\r\n")
+    return Launcher(folder / "Microsoft/Windows/Start Menu/Programs/Startup" / f"{APP}.cmd", content)
+
+
+def _file(lines: Sequence[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _fault(command: Sequence[str]) -> str | None:
+    """Run a command, and return why it failed if it did."""
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=WAIT_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    return (" ".join(done.stderr.split()) or f"exit code {done.returncode}") if done.returncode else None
+
+
+def _wait_until(*, running: bool) -> bool:
+    deadline = time.monotonic() + WAIT_SECONDS
+    while is_listening("service") != running:
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)
+    return True
