@@ -1,0 +1,45 @@
+"""The application: its themes, its palette and its one main screen."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from textual.app import App, SystemCommand
+from textual.command import CommandPalette
+from textual.screen import Screen
+
+from assistant.dates import Conventions
+from assistant.settings import Settings
+from assistant.tui import runner, themes
+from assistant.tui.chat import ChatScreen
+from assistant.tui.commands import COMMANDS
+from assistant.tui.threads import Threads
+from assistant.tui.words import say
+
+
+class ChatApp(App[None]):
+    TITLE = "assistant"
+    CSS_PATH = "chat.tcss"
+
+    def __init__(self, opener: runner.Opener = runner.open_session) -> None:
+        super().__init__()
+        settings = Settings.load()
+        say.language = Conventions.of(settings).language
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        self.theme = themes.chosen(settings)
+        self.threads = Threads()
+        self._opener = opener
+
+    def get_default_screen(self) -> ChatScreen:
+        self.chat = ChatScreen(self.threads, self._opener)
+        return self.chat
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in COMMANDS:
+            ways = " · ".join(filter(None, [f"/{command.name}", command.key]))
+            yield SystemCommand(command.title, ways, partial(self.chat.run_action, command.name))
+
+    def action_command_palette(self) -> None:
+        if self.screen is self.chat:
+            self.push_screen(CommandPalette(placeholder=say("palette_placeholder")))

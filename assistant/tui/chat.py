@@ -1,0 +1,261 @@
+"""The main screen. It passes what the user does to the runner and the watcher, and shows what they post."""
+
+from asyncio import to_thread
+from pathlib import Path
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from assistant import settings
+from assistant.agent.conversations import Conversation, Turn
+from assistant.agent.events import Consent, Finished, Note, Outcome
+from assistant.errors import AssistantError
+from assistant.text import printable
+from assistant.tui import commands, runner, themes, watcher
+from assistant.tui.controls import Choices, Control
+from assistant.tui.panels import Notices, SidePanel, StatusLine
+from assistant.tui.prompt import Prompt
+from assistant.tui.threads import Threads
+from assistant.tui.transcript import Transcript
+from assistant.tui.turns import TurnView
+from assistant.tui.words import say
+
+PANEL_FROM = 100  # columns
+
+
+class ChatScreen(Screen[None]):
+    AUTO_FOCUS = "Prompt"
+    BINDINGS = [  # noqa: RUF012
+        Binding("escape", "cancel", show=False),
+        Binding("ctrl+c", "interrupt", show=False),
+        Binding("tab", "reach", show=False),
+        Binding("pageup", "page(-1)", show=False, priority=True),
+        Binding("pagedown", "page(1)", show=False, priority=True),
+    ]
+
+    def __init__(self, threads: Threads, opener: runner.Opener) -> None:
+        super().__init__()
+        self._threads = threads
+        self.conversation = Conversation()
+        self.runner = runner.Runner(self.post_message, threads, opener)
+        self.watcher = watcher.Watcher(self.post_message, threads)
+        self.transcript, self.side_panel = Transcript(), SidePanel()
+        self.notices, self.status = Notices(), StatusLine()
+        self.menu = Choices(id="menu")
+        self.menu.display = False
+        self.prompt = Prompt(self.menu, lambda: self.transcript.open_choices)
+        self.status.activity = say("loading")
+        self._panel_wanted: bool | None = None  # until the user chooses, the width decides
+        for command in commands.COMMANDS:
+            if command.key:
+                hint = say(f"hint.{command.name}") if command.hinted else ""
+                self._bindings.bind(command.key, command.name, hint, show=command.hinted)
+        self._bindings.bind("ctrl+p", "app.command_palette", say("hint.palette"), show=False)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="main"):
+            yield from (self.transcript, self.notices, self.menu, self.prompt, self.status)
+        yield self.side_panel
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._place_panel()
+        self.call_after_refresh(self.watcher.start, then=self.runner.start)
+
+    def on_unmount(self) -> None:
+        self._threads.quitting.set()
+        self.runner.close()
+        self.watcher.close()
+
+    def on_resize(self) -> None:
+        self._place_panel()
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing always goes to the prompt."""
+        if event.is_printable and event.character:
+            event.stop()
+            self.set_focus(self.prompt)
+            self.prompt.insert(event.character)
+
+    def tell(self, text: str, *, is_fault: bool = False) -> None:
+        self.notify(printable(text), severity="warning" if is_fault else "information", markup=False)
+
+    # What the user does
+
+    async def on_prompt_sent(self, message: Prompt.Sent) -> None:
+        name = commands.typed_name(message.text)
+        if name is None:
+            await self._begin(self.runner.ask(message.text, self.conversation))
+        elif name in (command.name for command in commands.COMMANDS):
+            await self.run_action(name)
+        else:
+            self.tell(say("no_command", name=name), is_fault=True)
+
+    def on_choices_chosen(self, message: Choices.Chosen) -> None:
+        self.prompt.take(message)
+
+    @on(TurnView.UndoWanted)
+    async def _undo_turn(self, message: TurnView.UndoWanted) -> None:
+        self.prompt.focus()
+        await self.action_undo(message.request)
+
+    def on_notices_shown(self, message: Notices.Shown) -> None:
+        self.watcher.shown(message.ring)
+
+    def on_notices_answered(self, message: Notices.Answered) -> None:
+        self.watcher.act(message.ring, message.action)
+
+    async def action_undo(self, only: str | None = None) -> None:
+        await self._begin(self.runner.undo(only, self.conversation))
+
+    async def action_new(self) -> None:
+        if self._is_idle():
+            await self._enter(Conversation())
+
+    @work
+    async def action_resume(self) -> None:
+        from assistant.tui.pickers import ConversationPicker
+
+        if self._is_idle():
+            picker = ConversationPicker()
+            file: Path | None = await self.app.push_screen_wait(picker)
+            if picker.deleted:
+                self.prompt.forget()
+                self.watcher.recall()
+            if file:
+                await self._enter(await to_thread(Conversation.open, file))
+            elif self.conversation.file in picker.deleted:
+                await self._enter(Conversation())
+
+    @work
+    async def action_model(self) -> None:
+        from assistant.tui.pickers import ModelPicker
+
+        spec = await self.app.push_screen_wait(ModelPicker(self.status.label))
+        if spec and self.runner.is_loading:
+            self.tell(say("still_loading"))
+        elif spec and spec != self.status.label:
+            self.runner.load(spec)
+
+    def action_help(self) -> None:
+        from assistant.tui.pickers import Help
+
+        self.app.push_screen(Help())
+
+    def action_panel(self) -> None:
+        self._panel_wanted = not self.side_panel.display
+        self._place_panel()
+
+    def action_steps(self) -> None:
+        self.transcript.toggle_steps()
+
+    @work
+    async def action_theme(self) -> None:
+        if self.app.theme != themes.COLOURLESS:
+            self.app.theme = (themes.LIGHT if self.app.current_theme.dark else themes.DARK).name
+            try:
+                await to_thread(settings.save, "chat.theme", self.app.theme)
+            except (AssistantError, OSError, ValueError) as error:
+                self.tell(str(error), is_fault=True)
+
+    def action_quit(self) -> None:
+        self.app.exit()
+
+    def action_cancel(self) -> None:
+        if not self.prompt.has_focus:
+            self.prompt.focus()
+        elif self.status.unanswered:
+            self.runner.cancel_requests()
+        elif self.status.share is not None or self.status.label:
+            self.runner.cancel_loading()
+
+    def action_interrupt(self) -> None:
+        """Ctrl+C copies a selection, or else stops the nearest thing: a request, the draft, the chat."""
+        if self.get_selected_text():
+            self.action_copy_text()
+        elif self.status.unanswered:
+            self.runner.cancel_requests()
+        elif self.prompt.text:
+            self.prompt.clear()
+        else:
+            self.app.exit()
+
+    def action_reach(self) -> None:
+        """From the prompt, Tab goes to a notice's first button, or else to the latest control."""
+        if not self.prompt.has_focus:
+            self.focus_next()
+        elif self.notices.display:
+            self.notices.query(Control).first().focus()
+        else:
+            self.focus_previous()
+
+    def action_page(self, direction: int) -> None:
+        self.transcript.scroll_relative(y=direction * (self.transcript.size.height - 2), animate=False, immediate=True)
+
+    # What the threads post
+
+    async def on_happened(self, message: runner.Happened) -> None:
+        event = message.event
+        await self.transcript.follow(message.turn, event)
+        if isinstance(event, Outcome) and event.changed:
+            self.transcript.offer_undo(message.turn.request)
+        if isinstance(event, Finished):
+            self.status.unanswered -= 1
+            if event.model:
+                self.status.seconds = event.seconds
+            self.watcher.look_now()
+
+    def on_consent_wanted(self, message: runner.ConsentWanted) -> None:
+        from assistant.tui.confirm import Confirm
+
+        dialog = Confirm(message.confirmation, self.prompt.insert)
+        self.app.push_screen(dialog, lambda consent: message.answer.set_result(consent or Consent.NO))
+
+    async def on_noted(self, message: runner.Noted) -> None:
+        await self.transcript.add(Turn("", "", [Note(message.text)]))
+
+    def on_progressed(self, message: runner.Progressed) -> None:
+        self.status.activity, self.status.share = message.task, message.share
+
+    def on_loaded(self, message: runner.Loaded) -> None:
+        self.status.activity, self.status.share = "", None
+        self.status.label, self.status.device = message.label, message.device
+
+    def on_suggested(self, message: watcher.Suggested) -> None:
+        self.transcript.welcome.suggest(message.requests)
+
+    def on_recalled(self, message: watcher.Recalled) -> None:
+        self.prompt.remember(message.requests)
+
+    def on_glanced(self, message: watcher.Glanced) -> None:
+        self.side_panel.sections = message.sections
+
+    def on_undoable(self, message: watcher.Undoable) -> None:
+        self.transcript.offer_undo(message.request)
+
+    async def on_rang(self, message: watcher.Rang) -> None:
+        await self.notices.add(message.rings)
+
+    def on_remarked(self, message: watcher.Remarked) -> None:
+        self.tell(message.text, is_fault=message.is_fault)
+
+    async def _begin(self, turn: Turn) -> None:
+        self.status.unanswered += 1
+        await self.transcript.add(turn)
+
+    async def _enter(self, conversation: Conversation) -> None:
+        self.conversation = conversation
+        await self.transcript.show(await to_thread(conversation.replay))
+
+    def _is_idle(self) -> bool:
+        if self.status.unanswered:
+            self.tell(say("busy"))
+        return not self.status.unanswered
+
+    def _place_panel(self) -> None:
+        wanted = self._panel_wanted
+        self.side_panel.display = self.app.size.width >= PANEL_FROM if wanted is None else wanted

@@ -1,0 +1,65 @@
+"""Two small controls that leave the keyboard with the prompt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList, Static
+
+from assistant.tui.words import plain
+
+
+class Control(Static, can_focus=True):
+    """A button of one line. Tab reaches it, but a click does not move the focus."""
+
+    FOCUS_ON_CLICK = False
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Pressed(Message):
+        source: "Control"
+
+    def __init__(self, label: str, *, name: str | None = None, classes: str | None = None) -> None:
+        super().__init__(plain(label), name=name, classes=classes, markup=False)
+
+    def on_click(self) -> None:
+        self.press()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "enter":
+            event.stop()
+            self.press()
+
+    def press(self) -> None:
+        self.post_message(self.Pressed(self))
+
+
+class Choices(OptionList, can_focus=False):
+    """A pick list that the prompt's arrow keys steer. Each choice stands for some text that could have been typed."""
+
+    @dataclass
+    class Chosen(Message):
+        text: str
+        sends: bool
+
+    def __init__(self, *, sends: bool = True, id: str | None = None) -> None:
+        """Unless it `sends`, a choice is only put in the prompt."""
+        super().__init__(id=id, markup=False, compact=True)
+        self._sends = sends
+        self._texts: list[str] = []
+
+    def offer(self, choices: Sequence[tuple[str, Content]]) -> "Choices":
+        self._texts = [text for text, _ in choices]
+        self.set_options([label for _, label in choices])
+        self.highlighted = None
+        return self
+
+    @property
+    def choice(self) -> "Choices.Chosen | None":
+        return None if self.highlighted is None else self.Chosen(self._texts[self.highlighted], self._sends)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        self.post_message(self.Chosen(self._texts[event.option_index], self._sends))

@@ -1,0 +1,142 @@
+"""The conversation. Only the turns near the viewport exist as widgets, so its length costs nothing."""
+
+from asyncio import Lock
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup, VerticalScroll
+from textual.geometry import Region
+from textual.widget import Widget
+from textual.widgets import Static
+
+from assistant.agent.conversations import Turn
+from assistant.agent.events import Event
+from assistant.tui.controls import Choices
+from assistant.tui.turns import TurnView
+from assistant.tui.words import plain, say
+
+TURNS_AT_ONCE = 4
+SPARE_SCREENS = 2  # turns are built within one screen of the viewport, and dropped beyond this many
+
+
+class Welcome(VerticalGroup):
+    def compose(self) -> ComposeResult:
+        yield Static(plain(say("welcome")), classes="title")
+        yield Static(plain(say("welcome_hint")), classes="hint")
+        yield Choices(sends=False)
+
+    def suggest(self, requests: Sequence[str]) -> None:
+        self.query_one(Choices).offer([(text, plain("› ", "$primary") + plain(text)) for text in requests])
+
+
+class Transcript(VerticalScroll, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__()
+        self.welcome = Welcome()
+        self._turns: list[Turn] = []
+        self._views: list[TurnView] = []
+        self._first = 0  # the place of the first view's turn
+        self._steps_open = False
+        self._undoable: str | None = None
+        self._rebuilding = Lock()
+
+    def compose(self) -> ComposeResult:
+        yield self.welcome
+
+    @property
+    def open_choices(self) -> Choices | None:
+        """The answers to the open question, or else the things to try."""
+        places: Sequence[Widget] = [self.welcome] if self.welcome.display else self._views
+        return next((each for place in places for each in place.query(Choices) if not each.disabled), None)
+
+    async def show(self, turns: list[Turn]) -> None:
+        """Replace what is shown, and go to its end."""
+        async with self._rebuilding, self.batch():
+            await self.remove_children(self._views)
+            self._turns, self._first = turns, max(0, len(turns) - TURNS_AT_ONCE)
+            self._views = [self._view(turn) for turn in turns[self._first :]]
+            await self.mount_all(self._views)
+            self._settle()
+
+    async def add(self, turn: Turn) -> None:
+        if turn.text:
+            for view in self._views:
+                view.close_question()
+        if not self._reaches_end:
+            await self.show([*self._turns, turn])
+            return
+        async with self._rebuilding:
+            self._turns.append(turn)
+            self._views.append(self._view(turn))
+            await self.mount(self._views[-1])
+            self._settle()
+
+    async def follow(self, turn: Turn, event: Event) -> None:
+        async with self._rebuilding:
+            turn.events.append(event)
+            for view in self._views:
+                if view.turn is turn:
+                    await view.follow(event)
+
+    def toggle_steps(self) -> None:
+        self._steps_open = not self._steps_open
+        for view in self._views:
+            view.open_steps(self._steps_open)
+
+    def offer_undo(self, request: str | None) -> None:
+        self._undoable = request
+        for view in self._views:
+            view.allow_undo(view.turn.request == request)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.call_later(self._slide)
+
+    def on_resize(self) -> None:
+        self.call_later(self._slide)
+
+    @property
+    def _reaches_end(self) -> bool:
+        return self._first + len(self._views) == len(self._turns)
+
+    def _view(self, turn: Turn) -> TurnView:
+        is_last = turn is next((each for each in reversed(self._turns) if each.text), None)
+        return TurnView(turn, steps_open=self._steps_open, is_last=is_last, can_undo=turn.request == self._undoable)
+
+    def _settle(self) -> None:
+        self.welcome.display = not any(turn.text for turn in self._turns)
+        self.anchor(bool(self._turns))
+        self.call_after_refresh(self._slide)
+
+    def _regions(self) -> dict[Widget, Region]:
+        """Where the next frame will put each view."""
+        return {each.widget: each.region for each in self.arrange(self.scrollable_content_region.size).placements}
+
+    async def _slide(self) -> None:
+        """Build turns at the edge that the viewport nears and drop far ones, while what is on screen stays put."""
+        async with self._rebuilding:
+            top, height = self.scroll_y, self.size.height
+            end = self._first + len(self._views)
+            earlier = self._turns[max(0, self._first - TURNS_AT_ONCE) : self._first] if top < height else []
+            later = self._turns[end : end + TURNS_AT_ONCE] if self.max_scroll_y - top < height else []
+            spare = SPARE_SCREENS * height
+            regions = self._regions()
+            above = [view for view in self._views[:-1] if regions[view].bottom < top - spare]
+            below = [view for view in self._views[1:] if regions[view].y > top + height + spare]
+            if self._reaches_end and not self.is_anchored and self._turns and top >= self.max_scroll_y:
+                self.anchor()
+            if not (earlier or later or above or below) or not height:
+                return
+            kept = self._views[len(above) : len(self._views) - len(below)]
+            before, after = [self._view(turn) for turn in earlier], [self._view(turn) for turn in later]
+            with self.app.batch_update():
+                await self.mount_all(before, before=kept[0])
+                await self.mount_all(after)
+                await self.remove_children([*above, *below])
+                self._views, self._first = [*before, *kept, *after], self._first + len(above) - len(before)
+                if not self._reaches_end:
+                    self.anchor(False)
+                self.set_scroll(None, self.scroll_y + self._regions()[kept[0]].y - regions[kept[0]].y)
+                self.set_reactive(Widget.scroll_target_y, self.scroll_y)
+                self.vertical_scrollbar.position = self.scroll_y
+        self.call_after_refresh(self._slide)

@@ -1,0 +1,172 @@
+"""One request and its answer, drawn from the turn's events alone, whether they are arriving or were saved."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Static
+
+from assistant.agent.conversations import Turn
+from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Status, Text
+from assistant.plugin import Question
+from assistant.tui.controls import Choices, Control
+from assistant.tui.views import Views
+from assistant.tui.words import duration, plain, say
+
+ECHOED_LINES, ECHOED_CHARACTERS = 8, 600  # of a long paste
+LONGEST_DETAIL = 2000
+
+
+class Step(Control):
+    """Opens to show the call, what the model wrote, and how long each took."""
+
+    def __init__(self, planned: Planned | None, outcome: Outcome | None, is_open: bool) -> None:
+        super().__init__("")
+        self._planned, self._outcome = planned, outcome
+        self.open(is_open)
+
+    def press(self) -> None:
+        self.open(not self.has_class("-open"))
+
+    def open(self, is_open: bool) -> None:
+        self.set_class(is_open, "-open")
+        name = self._outcome.call.tool if self._outcome else say("no_call")
+        seconds = sum(part.seconds for part in (self._planned, self._outcome) if part)
+        lines = [plain(f"{'▾' if is_open else '▸'} {name} · {duration(seconds)}")]
+        details = {say(f"step.{key}"): text for key, text in self._details()} if is_open else {}
+        for label, text in details.items():
+            gap = " " * (max(map(cell_len, details)) - cell_len(label) + 2)
+            lines.append(plain(f"  {label}{gap}") + plain(text[:LONGEST_DETAIL], "$foreground"))
+        self.update(Content("\n").join(lines))
+
+    def _details(self) -> Iterator[tuple[str, str]]:
+        planned, outcome = self._planned, self._outcome
+        if outcome:
+            values = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in outcome.arguments.items())
+            yield "call", f"{outcome.call.tool}({', '.join(values)})"
+        if planned and planned.raw:
+            yield "raw", planned.raw
+        if planned and planned.scores:
+            yield "scores", ", ".join(f"{name} {score:.0%}" for name, score in list(planned.scores.items())[:3])
+        model, tool = (duration(part.seconds if part else 0) for part in (planned, outcome))
+        yield "time", say("step.times", model=model, tool=tool)
+
+
+class Card(VerticalGroup):
+    def __init__(self, *children: Widget, status: Status | None, changed: bool = False) -> None:
+        super().__init__(*children, classes=" ".join([f"-{status}"] * bool(status) + ["-changed"] * changed))
+
+
+class TurnView(VerticalGroup):
+    @dataclass
+    class UndoWanted(Message):
+        request: str
+
+    def __init__(self, turn: Turn, *, steps_open: bool, is_last: bool, can_undo: bool) -> None:
+        super().__init__()
+        self.turn, self._steps_open, self._is_last, self._can_undo = turn, steps_open, is_last, can_undo
+        self._speech: Static | None = None  # the text that is still arriving
+
+    @property
+    def _finished(self) -> Finished | None:
+        return next((event for event in self.turn.events[-1:] if isinstance(event, Finished)), None)
+
+    def compose(self) -> ComposeResult:
+        if self.turn.text:
+            yield Static(plain(_clipped(self.turn.text)), classes="request")
+        yield from self._answer()
+
+    async def follow(self, event: Event) -> None:
+        """Show the event that has just been added to the turn."""
+        if isinstance(event, Planned):
+            self._speech = None
+        elif isinstance(event, Text) and self._speech:
+            self._speech.update(plain(self._spoken(self._blocks()[-1])))
+        else:
+            async with self.batch():
+                await self.remove_children([child for child in self.children if not child.has_class("request")])
+                await self.mount_all(list(self._answer()))
+
+    def open_steps(self, is_open: bool) -> None:
+        self._steps_open = is_open
+        for step in self.query(Step):
+            step.open(is_open)
+
+    def allow_undo(self, can_undo: bool) -> None:
+        self._can_undo = can_undo
+        for control in self.query(".undo"):
+            control.display = can_undo
+
+    def close_question(self) -> None:
+        """Something else has been said since, so a number would no longer mean one of these."""
+        self._is_last = False
+        for choices in self.query(Choices):
+            choices.disabled = True
+
+    def on_control_pressed(self, event: Control.Pressed) -> None:
+        event.stop()
+        self.allow_undo(False)
+        self.post_message(self.UndoWanted(self.turn.request))
+
+    def _blocks(self) -> list[list[Event]]:
+        """The events, with pieces of text that follow each other kept together."""
+        runs = groupby(self.turn.events, lambda event: isinstance(event, Text) or id(event))
+        return [list(run) for _, run in runs]
+
+    def _answer(self) -> Iterator[Widget]:
+        finished, planned = self._finished, None
+        blocks = self._blocks()
+        numbered = str(Question("", "", finished.options)) if finished else ""  # a pick list takes its place
+        for block in blocks:
+            self._speech = None
+            match event := block[0]:
+                case Planned():
+                    planned = event
+                case Note():
+                    yield Static(plain(event.text), classes="note")
+                case Outcome():
+                    parts = [*self._reply(event.result.reply, numbered), *self._rest(event, planned)]
+                    yield Card(*parts, status=event.status, changed=event.changed)
+                case Text() if text := self._spoken(block):
+                    parts = list(self._reply(text, numbered))
+                    self._speech = next((part for part in parts if isinstance(part, Static)), None)
+                    is_answer = not any(isinstance(each[0], Outcome) for each in blocks)
+                    if is_answer and finished and planned:
+                        parts.append(Step(planned, None, self._steps_open))
+                    yield Card(*parts, status=finished.status if is_answer and finished else None)
+        if self.turn.text and not self.turn.events:
+            yield Static("…", classes="waiting")
+
+    def _spoken(self, block: list[Event]) -> str:
+        return "".join(event.text for event in block if isinstance(event, Text)).strip()
+
+    def _reply(self, text: str, numbered: str) -> Iterator[Widget]:
+        before, found, after = text.partition(numbered) if numbered else (text, "", "")
+        if before:
+            yield Static(plain(before + after), classes="reply")
+        if found and (finished := self._finished):
+            labels = {str(number): option.label for number, option in enumerate(finished.options, 1)}
+            choices = Choices().offer([(key, plain(f"{key}. {label}")) for key, label in labels.items()])
+            choices.disabled = not self._is_last
+            yield choices
+
+    def _rest(self, outcome: Outcome, planned: Planned | None) -> Iterator[Widget]:
+        if outcome.result.views:
+            yield Views(outcome.result.views)
+        yield Step(planned, outcome, self._steps_open)
+        if outcome.changed:
+            undo = Control(say("undo"), classes="undo button")
+            undo.display = self._can_undo
+            yield undo
+
+
+def _clipped(text: str) -> str:
+    start = "\n".join(text[:ECHOED_CHARACTERS].split("\n")[:ECHOED_LINES])
+    return text if start == text else f"{start}\n{say('clipped', count=len(text) - len(start))}"

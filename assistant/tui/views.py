@@ -1,0 +1,152 @@
+"""Draws the views of a result: lists, tables, sparklines and Markdown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from rich import table
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+from rich.constrain import Constrain
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.renderables.sparkline import Sparkline
+from textual.widget import Widget
+
+from assistant.plugin import Listing, Markdown, Series, Table, View
+from assistant.text import printable
+from assistant.tui.controls import Control
+from assistant.tui.words import say
+
+ROWS_AT_ONCE = 100  # drawing thousands would stall the screen
+LONGEST_ROW = 2000  # characters
+SPARKLINE_WIDTH = 48
+
+
+class Views(VerticalGroup):
+    """A long result is drawn a page at a time."""
+
+    def __init__(self, views: Sequence[View]) -> None:
+        super().__init__()
+        self._pages = _pages(views)
+
+    def compose(self) -> ComposeResult:
+        yield Page(self._pages.pop(0))
+        if self._pages:
+            yield Control(self._more())
+
+    def on_control_pressed(self, event: Control.Pressed) -> None:
+        event.stop()
+        self.mount(Page(self._pages.pop(0)), before=event.source)
+        if self._pages:
+            event.source.update(self._more())
+        else:
+            event.source.remove()
+
+    def _more(self) -> str:
+        return say("more_rows", count=sum(_length(view) for page in self._pages for view in page))
+
+
+class Page(Widget):
+    COMPONENT_CLASSES = {"page--accent", "page--muted", "page--warm"}  # noqa: RUF012
+
+    def __init__(self, views: Sequence[View]) -> None:
+        super().__init__()
+        self._views = views
+
+    def render(self) -> RenderableType:
+        # Lists that follow each other, such as the days of an agenda, share their columns.
+        leads = [cell_len(row.lead) for view in self._views if isinstance(view, Listing) for row in view.rows]
+        parts: list[RenderableType] = []
+        for _, run in groupby(self._views, type):
+            for place, view in enumerate(run):
+                if parts and (place == 0 or (isinstance(view, Listing) and view.heading)):
+                    parts.append(Text())
+                parts += self._draw(view, max(leads, default=0))
+        return Group(*parts)
+
+    def _draw(self, view: View, lead_width: int) -> Iterator[RenderableType]:
+        match view:
+            case Listing():
+                yield from self._listing(view, lead_width)
+            case Table():
+                yield self._table(view)
+            case Series():
+                yield from self._series(view)
+            case Markdown():
+                from assistant.tui.markdown import Document
+
+                yield Document(view.text, self._style("accent"), self._style("muted"))
+
+    def _listing(self, listing: Listing, lead_width: int) -> Iterator[RenderableType]:
+        if listing.heading:
+            yield _text(listing.heading, Style(bold=True))
+        for has_lead, rows in groupby(listing.rows, lambda row: bool(row.lead)):
+            grid = table.Table.grid(padding=(0, 2, 0, 0))
+            if has_lead:
+                grid.add_column(style=self._style("accent"), overflow="fold")
+            grid.add_column(overflow="fold")
+            for row in rows:
+                lead = _text(row.lead + " " * (lead_width - cell_len(row.lead)))
+                line = _text(row.text) + _text(f"  {row.note}" if row.note else "", self._style("muted"))
+                grid.add_row(*[lead] * has_lead, line)
+            yield grid
+
+    def _table(self, view: Table) -> RenderableType:
+        grid = table.Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style=self._style("muted"))
+        for place, heading in enumerate(view.columns):
+            grid.add_column(_text(heading), style=None if place else self._style("accent"), overflow="fold")
+        for row in view.rows:
+            grid.add_row(*map(_text, row))
+        return grid
+
+    def _series(self, series: Series) -> Iterator[RenderableType]:
+        if series.values:
+            cool, warm = self._style("accent").color, self._style("warm").color
+            width = len(series.values) * max(1, SPARKLINE_WIDTH // len(series.values))
+            colours = {"min_color": cool, "max_color": warm} if cool and warm else {}
+            line = Sparkline(series.values, width=None, height=2, **colours)  # type: ignore[arg-type]
+            yield Constrain(line, min(width, 2 * SPARKLINE_WIDTH))
+            yield _text(series.label, self._style("muted"))
+
+    def _style(self, name: str) -> Style:
+        return Style(color=self.get_component_rich_style(f"page--{name}").color)
+
+
+def _text(text: str, style: Style | str = "") -> Text:
+    return Text.assemble((printable(text[:LONGEST_ROW]) + "…" * (len(text) > LONGEST_ROW), style))
+
+
+def _length(view: View) -> int:
+    if isinstance(view, Markdown):
+        return len(view.text.splitlines())
+    return 1 if isinstance(view, Series) else len(view.rows)
+
+
+def _pages(views: Sequence[View]) -> list[list[View]]:
+    pages: list[list[View]] = [[]]
+    room = ROWS_AT_ONCE
+    for part in (part for view in views for part in _parts(view)):
+        if _length(part) > room:
+            pages.append([])
+            room = ROWS_AT_ONCE
+        pages[-1].append(part)
+        room -= _length(part)
+    return pages
+
+
+def _parts(view: View) -> Iterator[View]:
+    """The view in pieces that each fit a page."""
+    for start in range(0, max(1, _length(view)), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        match view:
+            case Listing():
+                yield Listing(view.rows[rows], "" if start else view.heading)
+            case Table():
+                yield replace(view, rows=view.rows[rows])
+            case Markdown():
+                yield Markdown("\n".join(view.text.splitlines()[rows]))
+            case Series():
+                yield view
