@@ -17,6 +17,8 @@ class Marker(Enum):
     RESPONSE = auto()
     RESPONSE_END = auto()
     ESCAPE = auto()
+    THOUGHT = auto()
+    THOUGHT_END = auto()
 
 
 Prompt = list[str | Marker]
@@ -26,11 +28,22 @@ STOPS = (Marker.EOS, Marker.TURN_END, Marker.RESPONSE)
 
 
 @dataclass(frozen=True)
+class JsonStyle:
+    """What sets apart the dialects that write a call as JSON between markers."""
+
+    system_role: str = "system"
+    model_role: str = "assistant"
+    padding: str = ""  # between a marker and the JSON
+    skips_thought: bool = False  # the model reasons at length unless its turn opens with an empty thought
+
+
+@dataclass(frozen=True)
 class Dialect:
     """The token that stands for each marker. A marker that is left out is not written."""
 
     name: str
     markers: Mapping[Marker, str]
+    json: JsonStyle | None = None  # with one, any marker but those of a turn may be plain text of several tokens
 
     def text(self, prompt: Iterable[str | Marker]) -> str:
         return "".join(piece if isinstance(piece, str) else self.markers.get(piece, "") for piece in prompt)
@@ -71,4 +84,28 @@ SMOLLM2 = Dialect(
     },
 )
 
-DIALECTS = {dialect.name: dialect for dialect in (FUNCTIONGEMMA, SMOLLM2)}
+_CHATML_TURNS = {marker: SMOLLM2.markers[marker] for marker in (Marker.EOS, Marker.TURN, Marker.TURN_END)}
+_GEMMA_TURNS = {marker: FUNCTIONGEMMA.markers[marker] for marker in (Marker.BOS, *_CHATML_TURNS)}
+_TOOLS = {Marker.DECLARATION: "<tools>", Marker.DECLARATION_END: "</tools>"}
+_QWEN = {
+    Marker.CALL: "<tool_call>",
+    Marker.CALL_END: "</tool_call>",
+    Marker.RESPONSE: "<tool_response>",
+    Marker.RESPONSE_END: "</tool_response>",
+    Marker.THOUGHT: "<think>",
+    Marker.THOUGHT_END: "</think>",
+}
+# For a chat model with no call tokens of its own, which learns these from the prompt.
+_TAUGHT = {
+    Marker.CALL: "<|start_function_call|>",
+    Marker.CALL_END: "<|end_function_call|>",
+    Marker.RESPONSE: "<|start_function_response|>",
+    Marker.RESPONSE_END: "<|end_function_response|>",
+}
+
+QWEN3 = Dialect("qwen3", _CHATML_TURNS | _TOOLS | _QWEN, JsonStyle(padding="\n", skips_thought=True))
+QWEN_INSTRUCT = Dialect("qwen-instruct", QWEN3.markers, JsonStyle(padding="\n"))
+CHATML_JSON = Dialect("chatml-json", _CHATML_TURNS | _TOOLS | _TAUGHT, JsonStyle())
+GEMMA_JSON = Dialect("gemma-json", _GEMMA_TURNS | _TOOLS | _TAUGHT, JsonStyle(system_role="user", model_role="model"))
+
+DIALECTS = {each.name: each for each in (FUNCTIONGEMMA, SMOLLM2, QWEN3, QWEN_INSTRUCT, CHATML_JSON, GEMMA_JSON)}

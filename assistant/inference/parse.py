@@ -1,5 +1,6 @@
 """Recovers calls from a model's raw output, however untidy. It does not check names or arguments."""
 
+import json
 import re
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -23,6 +24,8 @@ class ParsedCall(NamedTuple):
 
 def parse_calls(raw: str, dialect: Dialect = FUNCTIONGEMMA) -> list[ParsedCall]:
     """Each name with closed braces, up to the first response marker: what follows that, the model made up."""
+    if dialect.json:
+        return _json_calls(raw, dialect)
     markers = dialect.markers
     calls = []
     opening, *chunks = raw.partition(markers[Marker.RESPONSE])[0].split(markers[Marker.CALL])
@@ -33,6 +36,33 @@ def parse_calls(raw: str, dialect: Dialect = FUNCTIONGEMMA) -> list[ParsedCall]:
             with suppress(ValueError):
                 calls.append(ParsedCall(name[1], _Values(chunk, name.end(), markers[Marker.ESCAPE]).read()))
     return calls
+
+
+def _json_calls(raw: str, dialect: Dialect) -> list[ParsedCall]:
+    """A marker inside a JSON string is only text, so the output is not split at them beforehand."""
+    opening, closing, response = (dialect.markers[each] for each in (Marker.CALL, Marker.CALL_END, Marker.RESPONSE))
+    if closing in raw.partition(opening)[0]:  # a call whose first marker is missing
+        raw = opening + raw
+    start = re.compile(rf"{re.escape(response)}|{re.escape(opening)}[\s`]*(?:json\s*)?")
+    calls, position = [], 0
+    while (found := start.search(raw, position)) and found[0] != response:
+        position = found.end()
+        with suppress(ValueError, RecursionError):
+            value, position = json.JSONDecoder(strict=False).raw_decode(raw, position)
+            calls += [_json_call(each) for each in (value if isinstance(value, list) else [value])]
+    return calls
+
+
+def _json_call(value: Any) -> ParsedCall:
+    if not isinstance(value, dict) or not isinstance(value.get("name"), str):
+        raise ValueError("no name")
+    arguments = value.get("arguments", value.get("parameters")) or {}
+    if isinstance(arguments, str):
+        arguments = json.loads(arguments, strict=False)
+    if not isinstance(arguments, dict):
+        raise ValueError("no named arguments")
+    json.dumps([value, arguments], ensure_ascii=False, allow_nan=False).encode()  # refuses NaN and half a character
+    return ParsedCall(value["name"], arguments)
 
 
 class _Values:

@@ -1,0 +1,58 @@
+"""A planner that follows a script, so that the loop and its front ends are tested with real tools and no model."""
+
+from types import SimpleNamespace
+
+from assistant.agent.conversations import Conversation
+from assistant.agent.events import Call, Consent, Planned, Request
+from assistant.agent.session import Session
+from assistant.plugin.registry import load_tools
+from assistant.settings import Settings
+
+
+def step(*calls, **details):
+    return Planned(list(calls), **details)
+
+
+def sure(tool, **said):
+    return Call(tool, said, sure=True)
+
+
+class ScriptedPlanner:
+    """Makes the moves (Planned, Text or Stop) that the script gives for a request's text. A bare Call is one step."""
+
+    def __init__(self, script):
+        self.script = script
+        self.received = []  # what the loop sent back for each move
+
+    def plan(self, request, dialogue):
+        for move in self.script[request.text]:
+            self.received.append((yield step(move) if isinstance(move, Call) else move))
+
+
+class User:
+    """Answers confirmations in turn, and keeps them. An answer may be a function, which is called for the consent."""
+
+    def __init__(self, *answers):
+        self.answers, self.asked = list(answers), []
+
+    def __call__(self, confirmation):
+        self.asked.append(confirmation)
+        answer = self.answers.pop(0) if self.answers else Consent.UNANSWERED
+        return answer() if callable(answer) else answer
+
+
+def scripted_session(script, tools=(), proposer=None):
+    """With the installed tools and these. Answering an open question in words needs a real `proposer`."""
+    offered = load_tools(Settings.load())[0] | {tool.name: tool for tool in tools}
+    return Session(proposer or SimpleNamespace(tools=offered), ScriptedPlanner(script), "scripted", None)
+
+
+def events_of(*moves, tools=(), text="the request", conversation=None, **options):
+    """One request. `options` are those of Request."""
+    session = scripted_session({text: moves}, tools)
+    return list(session.ask(Request(text, **options), conversation or Conversation()))
+
+
+def serve(*moves, **options):
+    """The Finished event of one request."""
+    return events_of(*moves, **options)[-1]
