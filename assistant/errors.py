@@ -30,5 +30,9 @@ class Conflict(AssistantError):
     """A file is no longer as it was when the change to it was planned."""
 
 
+class Uncertain(AssistantError):
+    """An outside effect may or may not have happened. The message is shown as it is."""
+
+
 class Transient(AssistantError):
     """A fault that may pass, so that trying again is worthwhile."""

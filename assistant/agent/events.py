@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from threading import Event as Flag
-from typing import Any
+from typing import Any, Literal
 
 from assistant.errors import Exit
 from assistant.plugin import Option, Preview, Question, Result, Risk
 from assistant.storage.journal import new_request_id
+
+Fault = Literal["", "arguments", "timeout", "uncertain", "breaker", "error"]
 
 
 class Status(StrEnum):
@@ -78,6 +80,7 @@ class Planned:
     raw: str = ""  # as the model wrote or chose them
     scores: Mapping[str, float] = field(default_factory=dict)  # the likeliest classes
     seconds: float = 0.0
+    tokens: int = 0  # that the model wrote for this move; they count against the request's budget
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,8 @@ class Outcome:
     asks: bool = False
     question: Question | None = None
     seconds: float = 0.0
+    decision: str = ""  # of the permission table, with the user's answers
+    fault: Fault = ""  # why it failed
 
     @property
     def changed(self) -> bool:
@@ -107,6 +112,7 @@ class Text:
     """The next piece of what the assistant says in its own words."""
 
     text: str
+    tokens: int = 0  # as for Planned
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,43 @@
 """Takes one call through resolve, validate, permit, run and commit."""
 
-import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
-from assistant import dates, settings
+from assistant.agent.completing import completed
 from assistant.agent.dialogue import Dialogue
-from assistant.agent.events import Call, Confirmation, Consent, Outcome, Request, Status
-from assistant.agent.permissions import permission
-from assistant.agent.resolving import InvalidCall, Resolved, pointed_item, resolve, with_references
+from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
+from assistant.agent.guards import Cancelled, Guards, Resting, TimedOut
+from assistant.agent.permissions import Permit, Refused, permission
+from assistant.agent.resolving import InvalidCall, pointed_item, resolve, with_references
 from assistant.agent.stand_ins import calls_to_try
-from assistant.errors import AssistantError, Conflict, NotFound
-from assistant.plugin import Context, Item, Option, Preview, Question, Result, Texts, Tool, When
+from assistant.errors import AssistantError, Conflict, NotFound, Uncertain
+from assistant.plugin import Context, Item, Preview, Question, Result, Texts, Tool
 from assistant.plugin.committing import commit
 from assistant.plugin.parameters import Kind
 from assistant.settings import Settings
 from assistant.text import Language
+from assistant.timing import Stopwatch, Task
 
 say = Texts(__file__)
 
 MOST_CONFLICTS = 50  # other writers may get there first this often
-
-
-class Refused(Exception):
-    """The call was not permitted."""
-
-    def __init__(self, status: Status, reply: str) -> None:
-        super().__init__(reply)
-        self.status = status
+# These say in their own words what happened.
+_FAULTS: dict[type[Exception], Fault] = {
+    InvalidCall: "arguments",
+    TimedOut: "timeout",
+    Uncertain: "uncertain",
+    Resting: "breaker",
+}
 
 
 @dataclass
 class Executor:
-    """Serves one request."""
+    """Serves one request. A planner must be given this `request`, whose confirmations stop the stopwatch."""
 
     tools: Mapping[str, Tool]
     settings: Settings
@@ -43,22 +46,56 @@ class Executor:
     now: datetime
     warnings: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.stopwatch = Stopwatch()
+        self._ask_user, self.request = self.request.confirm, replace(self.request, confirm=self._confirm)
+        self._guards = Guards(self.settings, self.language, self.request.cancelled, self.stopwatch)
+        self._started: dict[int, tuple[Context, Task[Result]]] = {}  # by the identity of the call
+
     @property
     def language(self) -> Language:
         return self.dialogue.language
 
+    def is_read(self, call: Call) -> bool:
+        return call.tool in self.tools and self.tools[call.tool].risk == "read"
+
+    def start_reads(self, calls: Sequence[Call]) -> None:
+        """Set going the independent reads with which these calls begin; `execute` then only waits for them."""
+        reads = list(takewhile(self.is_read, calls))
+        self._started = {id(call): self._started[id(call)] for call in reads if id(call) in self._started}
+        if len(reads) < 2 or self.request.dry_run:
+            return
+        for call in reads:
+            tool = self.tools[call.tool]
+            points = any(each.kind is Kind.REFERENCE and not call.said.get(key) for key, each in tool.parameters.items())
+            if id(call) not in self._started and not points and permission(tool, call, self.settings) == "allow":
+                ctx = self._context(call)
+                with suppress(Exception):  # `execute` meets the same fault in the call's turn, and reports it
+                    values = with_references(tool, completed(tool, resolve(tool, call, ctx), ctx), None)
+                    self._guards.check_breaker(tool)
+                    self._started[id(call)] = ctx, Task(partial(tool, ctx, **values))
+
     def execute(self, call: Call) -> Outcome:
-        """Never raises: a fault becomes the outcome."""
-        start = time.perf_counter()
+        """A fault becomes the outcome: a plugin's bug must not end the conversation."""
+        start = self.stopwatch.seconds
         try:
             if call.tool not in self.tools:
                 raise InvalidCall(f"There is no tool called {call.tool}.")
             outcome = self._attempt(call, None) if self.request.dry_run else self._first_that_finds(call)
-        except AssistantError as error:
-            outcome = Outcome(
-                call, Status.NOT_FOUND if isinstance(error, NotFound) else Status.FAILED, Result(str(error))
-            )
-        return replace(outcome, seconds=time.perf_counter() - start)
+        except Exception as error:
+            outcome = self._ended_by(error, Outcome(call, Status.FAILED, Result()))
+        return replace(outcome, seconds=self.stopwatch.seconds - start)
+
+    def _confirm(self, confirmation: Confirmation) -> Consent:
+        try:
+            with self.stopwatch.paused():
+                return self._ask_user(confirmation)
+        except Exception:  # Ctrl-C or the end of input at the prompt
+            self.request.cancelled.set()
+            return Consent.NO
+
+    def _context(self, call: Call) -> Context:
+        return Context(self.settings, self.now, self.language, self.dialogue.focus, call.answers, self.warnings)
 
     def _first_that_finds(self, call: Call) -> Outcome:
         pointed = pointed_item(self.tools[call.tool], call, self.dialogue)
@@ -73,121 +110,89 @@ class Executor:
 
     def _attempt(self, call: Call, pointed: Item | None) -> Outcome:
         tool = self.tools[call.tool]
-        ctx = Context(self.settings, self.now, self.language, self.dialogue.focus, call.answers, self.warnings)
+        ctx, started = self._started.pop(id(call), (self._context(call), None))
         resolved = resolve(tool, call, ctx)
-        allowed = permission(tool, call, self.settings)
-        outcome = Outcome(call, Status.DONE, Result(), resolved.shown, resolved.missing, asks=allowed == "ask")
+        permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx)
+        outcome = Outcome(call, Status.DONE, Result(), resolved.shown, resolved.missing)
+        in_words = f"{tool.name}({', '.join(f'{name}: {value}' for name, value in resolved.shown.items())})"
         try:
-            if allowed == "deny":
+            if permit.level == "deny":
                 raise Refused(Status.DECLINED, say(self.language, "denied", tool=tool.name))
             if self.request.dry_run:
-                return replace(outcome, status=Status.PLANNED, result=Result(_in_words(tool, resolved.shown)))
-            values = with_references(tool, _completed(tool, resolved, ctx), pointed)
-            run = self._propose_then_ask if tool.proposes else self._ask_then_run
-            return replace(outcome, result=run(tool, ctx, values, outcome))
-        except Question as question:
-            return replace(outcome, status=Status.QUESTION, result=Result(str(question)), question=question)
-        except Refused as refusal:
-            return replace(outcome, status=refusal.status, result=Result(str(refusal)), asks=allowed != "deny")
-        except NotFound as error:
-            return replace(outcome, status=Status.NOT_FOUND, result=Result(str(error)))
-        except Exception as error:  # a plugin's bug must not end the conversation
-            reason = str(error) if isinstance(error, AssistantError | OSError) else f"{type(error).__name__}: {error}"
-            return replace(outcome, status=Status.FAILED, result=Result(say(self.language, "failed", reason=reason)))
+                outcome = replace(outcome, status=Status.PLANNED, result=Result(in_words))
+            else:
+                values = with_references(tool, completed(tool, resolved, ctx), pointed)
+                if not started:
+                    self._guards.check_breaker(tool)
+                if tool.proposes:
+                    result = self._propose_then_ask(permit, values)
+                else:
+                    self._ask_first(permit, values, in_words)
+                    result = self._run_once(permit, values, started)
+                outcome = replace(outcome, result=result)
+        except Exception as error:
+            outcome = self._ended_by(error, outcome)
+        return replace(outcome, asks=permit.asks, decision=permit.decision)
 
-    def _propose_then_ask(self, tool: Tool, ctx: Context, values: dict[str, Any], outcome: Outcome) -> Result:
+    def _ended_by(self, error: Exception, outcome: Outcome) -> Outcome:
+        reply = self._guards.cut(str(error))
+        match error:
+            case Question():
+                return replace(outcome, status=Status.QUESTION, result=Result(reply), question=error)
+            case Refused(status=status):
+                return replace(outcome, status=status, result=Result(reply))
+            case Cancelled():
+                return replace(outcome, status=Status.DECLINED, result=Result(say(self.language, "cancelled")))
+            case NotFound():
+                return replace(outcome, status=Status.NOT_FOUND, result=Result(reply))
+        if type(error) not in _FAULTS:
+            reason = reply if isinstance(error, AssistantError | OSError) else f"{type(error).__name__}: {reply}"
+            reply = say(self.language, "failed", reason=reason)
+        return replace(outcome, status=Status.FAILED, result=Result(reply), fault=_FAULTS.get(type(error), "error"))
+
+    def _propose_then_ask(self, permit: Permit, values: dict[str, Any]) -> Result:
         """The user sees the very changes. If a file changes meanwhile, the tool proposes afresh and they see that."""
         conflicts = 0
         while True:
-            result = self._run(tool, ctx, values)
-            if result.changes and (outcome.asks or result.caution):
-                previews = result.previews or [Preview(None, result.reply)]
-                self._confirm(tool, previews, "changed_meanwhile" if conflicts else "", result.caution)
+            result = self._run(permit, values)
+            if result.changes and (permit.level == "ask" or result.caution):
+                permit.confirm(_previews(result), "changed_meanwhile" if permit.answers else "confirm", result.caution)
+            self._stop_if_cancelled()
             try:
-                return self._commit(ctx, result)
+                commit(permit.ctx, result, self.request.id)
             except Conflict:
                 if (conflicts := conflicts + 1) == MOST_CONFLICTS:
                     raise
+            else:
+                return result
 
-    def _ask_then_run(self, tool: Tool, ctx: Context, values: dict[str, Any], outcome: Outcome) -> Result:
-        """For a tool whose effects are its own: it is permitted on its arguments."""
-        if outcome.asks:
-            described = [Preview(None, _in_words(tool, outcome.arguments))]
-            previews = tool.preview(ctx, **values) if tool.preview else described
-            self._confirm(tool, previews)
-            if tool.risk == "irreversible":
-                self._confirm(tool, previews, "confirm_again")
-        result = self._run(tool, ctx, values)
-        if result.changes and (result.caution or (tool.risk == "read" and not outcome.asks)):
-            self._confirm(tool, result.previews or [Preview(None, result.reply)], caution=result.caution)
-        return self._commit(ctx, result)
+    def _ask_first(self, permit: Permit, values: dict[str, Any], in_words: str) -> None:
+        """A tool that does not merely propose is permitted on its arguments."""
+        if permit.level != "ask":
+            return
+        tool, previews = permit.tool, [Preview(None, in_words)]
+        if preview := tool.preview:
+            previews = self._guards.wait(tool, Task(lambda: list(preview(permit.ctx, **values))))
+        permit.confirm(previews)
+        if tool.risk == "irreversible":
+            permit.confirm(previews, "confirm_again")
 
-    def _run(self, tool: Tool, ctx: Context, values: dict[str, Any]) -> Result:
-        self._stop_if_cancelled()
-        return tool(ctx, **values)
-
-    def _commit(self, ctx: Context, result: Result) -> Result:
-        if result.changes:
-            self._stop_if_cancelled()
-        commit(ctx, result, self.request.id)
+    def _run_once(self, permit: Permit, values: dict[str, Any], started: Task[Result] | None) -> Result:
+        """What such a tool has done is done: neither a conflict nor a late cancel runs it again or hides it."""
+        result = self._run(permit, values, started)
+        if result.changes and (result.caution or permit.tool.risk == "read"):
+            permit.confirm(_previews(result), caution=result.caution)
+        commit(permit.ctx, result, self.request.id)
         return result
+
+    def _run(self, permit: Permit, values: dict[str, Any], started: Task[Result] | None = None) -> Result:
+        self._stop_if_cancelled()
+        return self._guards.run(permit.tool, partial(permit.tool, permit.ctx, **values), started)
 
     def _stop_if_cancelled(self) -> None:
         if self.request.cancelled.is_set():
-            raise Refused(Status.DECLINED, say(self.language, "cancelled"))
-
-    def _confirm(self, tool: Tool, previews: Sequence[Preview], lead: str = "", caution: str = "") -> None:
-        action = ability(tool, self.language)
-        prompt = say(self.language, lead or "confirm", action=action)
-        personal = bool(caution) or tool.risk == "irreversible"
-        confirmation = Confirmation(f"{caution} {prompt}".strip(), previews, tool.name, tool.risk, personal)
-        consent = self.request.confirm(confirmation)
-        if consent is Consent.NO:
-            raise Refused(Status.DECLINED, say(self.language, "declined"))
-        if consent is Consent.UNANSWERED:
-            raise Refused(Status.NEEDS_CONFIRMATION, unanswered(confirmation, self.language))
-        if consent is Consent.ALWAYS and confirmation.may_be_always:
-            settings.save(f"permissions.{tool.name}", "allow")
+            raise Cancelled
 
 
-def ability(tool: Tool, language: Language) -> str:
-    """What the tool does, in a few words that can follow "I can"."""
-    if f"{tool.name}.can" in tool.texts:
-        return tool.texts(language, f"{tool.name}.can")
-    return tool.description[0].lower() + tool.description[1:].rstrip(".")
-
-
-def unanswered(confirmation: Confirmation, language: Language) -> str:
-    how = say(language, "needs_person" if confirmation.personal else "needs_yes")
-    return "\n".join([confirmation.prompt, *(f"  {preview}" for preview in confirmation.previews), how])
-
-
-def _completed(tool: Tool, resolved: Resolved, ctx: Context) -> dict[str, Any]:
-    """The values, once nothing required is missing and no time has two readings. A tool asks for its own items."""
-    for name in resolved.missing:
-        parameter = tool.parameters[name]
-        if parameter.kind is not Kind.REFERENCE:
-            key = f"{tool.name}.{name}"
-            prompt = (
-                tool.texts(ctx.language, key)
-                if key in tool.texts
-                else say(ctx.language, "missing", what=parameter.description)
-            )
-            raise Question(name, prompt, [Option(choice, choice) for choice in parameter.choices])
-    values = dict(resolved.values)
-    for name, when in resolved.values.items():
-        if isinstance(when, When) and when.start and when.other_start and tool.risk != "read":
-            starts = {start.isoformat(): start for start in sorted([when.start, when.other_start])}
-            options = [
-                Option(iso, dates.describe(start, ctx.now, ctx.language, ctx.conventions), iso)
-                for iso, start in starts.items()
-            ]
-            start = starts[ctx.ask(f"{name} reading", say(ctx.language, "which_time"), options)]
-            values[name] = replace(
-                when, start=start, end=when.end and when.end + (start - when.start), other_start=None
-            )
-    return values
-
-
-def _in_words(tool: Tool, arguments: Mapping[str, Any]) -> str:
-    return f"{tool.name}({', '.join(f'{name}: {value}' for name, value in arguments.items())})"
+def _previews(result: Result) -> Sequence[Preview]:
+    return result.previews or [Preview(None, result.reply)]

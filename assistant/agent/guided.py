@@ -7,7 +7,7 @@ from dataclasses import replace
 from assistant.agent.answers import spare_words, whole_time
 from assistant.agent.dialogue import WHICH_TOOL, Dialogue, Pending
 from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status
-from assistant.agent.executor import ability, unanswered
+from assistant.agent.permissions import ability, unanswered
 from assistant.agent.planner import Plan, Stop
 from assistant.inference import render
 from assistant.plugin import Option, Preview, Question, Texts

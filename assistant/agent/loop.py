@@ -1,17 +1,26 @@
-"""The one loop: it runs a planner's calls, within the step limit, and yields an event for all that happens."""
+"""The one loop: it runs a planner's calls within the request's budgets, and yields an event for all that happens."""
 
-import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 
 from assistant.agent.dialogue import Pending
 from assistant.agent.events import Call, Event, Finished, Note, Outcome, Planned, Status, Text
-from assistant.agent.executor import Executor, ability
+from assistant.agent.executor import Executor
+from assistant.agent.permissions import ability
 from assistant.agent.planner import Plan, Stop
 from assistant.errors import AssistantError
-from assistant.plugin import Texts
+from assistant.plugin import Question, Texts
 
 say = Texts(__file__)
+
+WORST_FIRST = (
+    Status.QUESTION,
+    Status.FAILED,
+    Status.NEEDS_CONFIRMATION,
+    Status.DECLINED,
+    Status.NOT_FOUND,
+    Status.PLANNED,
+)
 
 
 class Loop:
@@ -20,68 +29,112 @@ class Loop:
     def __init__(self, executor: Executor, model: str) -> None:
         self._executor, self._model = executor, model
         self._dialogue, self._language = executor.dialogue, executor.language
-        self._outcomes: list[Outcome] = []
+        self._steps: list[list[Outcome]] = []
+        self._tokens = 0
         self._reply = ""
         self._stop: Stop | None = None
 
+    @property
+    def _outcomes(self) -> list[Outcome]:
+        return [outcome for step in self._steps for outcome in step]
+
     def run(self, plan: Plan) -> Iterator[Event]:
-        start, warned = time.perf_counter(), 0
+        stopwatch, warned = self._executor.stopwatch, 0
         for event in self._follow(plan):
-            yield from map(Note, self._executor.warnings[warned:])
-            warned = len(self._executor.warnings)
             if isinstance(event, Outcome):
                 self._reply = f"{self._reply.rstrip()}\n{event.result.text}\n"
             elif isinstance(event, Text):
                 self._reply += event.text
-            yield event
+            warnings = self._executor.warnings[warned:]
+            warned += len(warnings)
+            with stopwatch.paused():  # whoever displays the events may be slow to take them
+                yield from map(Note, warnings)
+                yield event
         options = self._dialogue.pending.options if self._dialogue.pending else ()
-        seconds = time.perf_counter() - start
-        yield Finished(self._status(), self._reply.strip(), self._outcomes, options, self._model, seconds)
+        yield Finished(self._status(), self._reply.strip(), self._outcomes, options, self._model, stopwatch.seconds)
 
     def _follow(self, plan: Plan) -> Iterator[Event]:
         with closing(plan):
             try:
                 move = next(plan)
                 while not isinstance(move, Stop):
-                    yield move
-                    outcomes = (yield from self._run_calls(move.calls)) if isinstance(move, Planned) else []
+                    outcomes = yield from self._make(move)
                     if self._dialogue.pending:
                         return
-                    if self._stop is None and self._executor.request.cancelled.is_set() and not outcomes:
-                        self._stop = Stop(Status.DECLINED, say(self._language, "cancelled"))
                     move = self._stop or plan.send(outcomes)
             except StopIteration:
                 return
             except AssistantError as error:
                 move = Stop(Status.FAILED, str(error))
         self._stop, self._dialogue.pending = move, move.pending
-        yield self._line(move.reply)
+        if move.reply:
+            yield self._line(move.reply)
 
-    def _run_calls(self, calls: Sequence[Call]) -> Generator[Event, None, list[Outcome]]:
-        limit, before = self._executor.settings["agent.max_steps"], len(self._outcomes)
+    def _make(self, move: Planned | Text) -> Generator[Event, None, list[Outcome]]:
+        self._tokens += move.tokens
+        if isinstance(move, Planned) and move.calls:
+            yield move
+            self._steps.append([])
+            yield from self._run_calls(move.calls)
+            return self._steps[-1]
+        self._stop = self._reason_to_stop()
+        if not self._stop:
+            yield move
+        return []
+
+    def _run_calls(self, calls: Sequence[Call]) -> Iterator[Event]:
+        executor = self._executor
+        dropped: list[Call] = []
         for index, call in enumerate(calls):
-            if len(self._outcomes) == limit:
-                reason = say(self._language, "too_many_steps", limit=limit)
-                self._stop = Stop(Status.FAILED, f"{reason} {self._name('not_done', calls[index:])}")
-                break
-            outcome = self._executor.execute(call)
-            self._outcomes.append(outcome)
-            if tool := self._executor.tools.get(outcome.call.tool):
+            if stop := self._reason_to_stop(calling=True):
+                self._stop = Stop(stop.status, f"{stop.reply} {self._name('not_done', [*dropped, *calls[index:]])}")
+                return
+            if not self._may_run(call):
+                dropped.append(call)
+                continue
+            executor.start_reads(calls[index:][: executor.settings["guards.max_calls"] - len(self._outcomes)])
+            self._steps[-1].append(outcome := executor.execute(call))
+            if tool := executor.tools.get(outcome.call.tool):
                 self._dialogue.observe(tool, outcome)
             yield outcome
-            waiting = calls[index + 1 :]
-            if question := outcome.question:
-                fills = question.key in outcome.missing
-                self._dialogue.pending = Pending(
-                    question.key, question.prompt, question.options, [outcome.call, *waiting], fills
-                )
-                if waiting:
-                    yield self._line(self._name("waiting", waiting))
+            rest = calls[index + 1 :]
+            if executor.request.cancelled.is_set() and outcome.status is not Status.DONE:
+                self._stop, dropped = Stop(outcome.status, ""), [*dropped, *rest]
                 break
-            if outcome.status is Status.FAILED and waiting:
-                yield self._line(self._name("not_done", waiting))
+            if outcome.question:
+                dropped += [each for each in rest if not self._may_run(each)]
+                yield from self._wait_for_answer(outcome, outcome.question, list(filter(self._may_run, rest)))
                 break
-        return self._outcomes[before:]
+        if dropped:
+            yield self._line(self._name("not_done", dropped))
+
+    def _wait_for_answer(self, outcome: Outcome, question: Question, waiting: list[Call]) -> Iterator[Event]:
+        fills = question.key in outcome.missing
+        self._dialogue.pending = Pending(
+            question.key, question.prompt, question.options, [outcome.call, *waiting], fills
+        )
+        if waiting:
+            yield self._line(self._name("waiting", waiting))
+
+    def _may_run(self, call: Call) -> bool:
+        """After a failure nothing more is changed, since it may have counted on what failed."""
+        return self._executor.is_read(call) or all(each.status is not Status.FAILED for each in self._standing())
+
+    def _standing(self) -> list[Outcome]:
+        """The outcomes, without the invalid calls that the planner has since had another go at."""
+        earlier = [outcome for step in self._steps[:-1] for outcome in step if outcome.fault != "arguments"]
+        return earlier + (self._steps[-1] if self._steps else [])
+
+    def _reason_to_stop(self, *, calling: bool = False) -> Stop | None:
+        if self._executor.request.cancelled.is_set():
+            return Stop(Status.DECLINED, say(self._language, "cancelled"))
+        spent = {"guards.max_seconds": self._executor.stopwatch.seconds, "guards.max_tokens": self._tokens}
+        if calling:
+            spent |= {"agent.max_steps": len(self._steps), "guards.max_calls": len(self._outcomes) + 1}
+        for key, amount in spent.items():
+            if amount > (limit := self._executor.settings[key]):
+                return Stop(Status.FAILED, say(self._language, key, limit=limit))
+        return None
 
     def _line(self, text: str) -> Text:
         return Text("\n" * (self._reply[-1:] not in {"", "\n"}) + text)
@@ -97,6 +150,5 @@ class Loop:
     def _status(self) -> Status:
         if self._stop:
             return self._stop.status
-        statuses = [outcome.status for outcome in self._outcomes]
-        worst_first = (Status.QUESTION, Status.FAILED, Status.NEEDS_CONFIRMATION, Status.DECLINED, Status.NOT_FOUND)
-        return next((status for status in (*worst_first, Status.PLANNED) if status in statuses), Status.DONE)
+        statuses = {outcome.status for outcome in self._standing()}
+        return next((status for status in WORST_FIRST if status in statuses), Status.DONE)

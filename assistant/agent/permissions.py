@@ -1,12 +1,26 @@
-"""Which calls run, which ask, and which are refused."""
+"""Which calls run, which ask, and which are refused; and the asking."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
-from assistant.agent.events import Call
-from assistant.plugin import Tool
+from assistant.agent.events import Call, Confirmation, Consent, Request, Status
+from assistant.plugin import Context, Preview, Texts, Tool
+from assistant.plugin.committing import remember
 from assistant.settings import Settings
+from assistant.text import Language
+
+say = Texts(__file__)
 
 Permission = Literal["allow", "ask", "deny"]
+
+
+class Refused(Exception):
+    """The call was not permitted."""
+
+    def __init__(self, status: Status, reply: str) -> None:
+        super().__init__(reply)
+        self.status = status
 
 
 def permission(tool: Tool, call: Call, settings: Settings) -> Permission:
@@ -15,6 +29,52 @@ def permission(tool: Tool, call: Call, settings: Settings) -> Permission:
         return chosen
     if tool.risk == "irreversible" or (call.must_ask and tool.risk != "read"):
         return "ask"
-    if chosen is not None:
-        return "allow" if chosen == "allow" else "ask"
-    return "allow" if tool.risk == "read" or (tool.risk == "add" and call.sure) else "ask"
+    return chosen or ("allow" if tool.risk == "read" or (tool.risk == "add" and call.sure) else "ask")
+
+
+@dataclass
+class Permit:
+    """The decision on one call: what the table says, and what the user has answered."""
+
+    tool: Tool
+    level: Permission
+    request: Request
+    ctx: Context
+    answers: list[Consent] = field(default_factory=list)
+
+    @property
+    def asks(self) -> bool:
+        return self.level == "ask" or bool(self.answers)
+
+    @property
+    def decision(self) -> str:
+        answers = ", ".join(answer.name.lower() for answer in self.answers)
+        return f"ask: {answers}" if answers else self.level
+
+    def confirm(self, previews: Sequence[Preview], lead: str = "confirm", caution: str = "") -> None:
+        """Returns only on a yes."""
+        tool, language = self.tool, self.ctx.language
+        prompt = f"{caution} {say(language, lead, action=ability(tool, language))}".strip()
+        confirmation = Confirmation(
+            prompt, previews, tool.name, tool.risk, bool(caution) or tool.risk == "irreversible"
+        )
+        self.answers.append(consent := self.request.confirm(confirmation))
+        if consent is Consent.UNANSWERED:
+            raise Refused(Status.NEEDS_CONFIRMATION, unanswered(confirmation, language))
+        if consent not in {Consent.YES, Consent.ALWAYS}:
+            raise Refused(Status.DECLINED, say(language, "declined"))
+        if consent is Consent.ALWAYS and confirmation.may_be_always:
+            self.ctx.settings["permissions"][tool.name] = "allow"  # for the rest of this request
+            remember(self.ctx, f"permissions.{tool.name}", "allow")
+
+
+def ability(tool: Tool, language: Language) -> str:
+    """What the tool does, in a few words that can follow "I can"."""
+    if f"{tool.name}.can" in tool.texts:
+        return tool.texts(language, f"{tool.name}.can")
+    return tool.description[0].lower() + tool.description[1:].rstrip(".")
+
+
+def unanswered(confirmation: Confirmation, language: Language) -> str:
+    how = say(language, "needs_person" if confirmation.personal else "needs_yes")
+    return "\n".join([confirmation.prompt, *(f"  {preview}" for preview in confirmation.previews), how])

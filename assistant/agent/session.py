@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant import environment
-from assistant.agent import answers
+from assistant.agent import answers, log
 from assistant.agent.conversations import Conversation
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
@@ -42,9 +42,10 @@ class Session:
         # An answer such as "2" or "Paris" does not change the language.
         if any(map(str.isalpha, opening)) and not (dialogue.pending and len(opening.split()) < 3 and opening.isascii()):
             dialogue.language = language_of(opening)
-        plan = self._plan(request, dialogue, Context(settings, now, dialogue.language))
+        executor = Executor(tools, settings, request, dialogue, now)
+        plan = self._plan(executor.request, dialogue, Context(settings, now, dialogue.language))
         events: list[Event] = []
-        for event in Loop(Executor(tools, settings, request, dialogue, now), self.label).run(plan):
+        for event in log.recorded(Loop(executor, self.label).run(plan), request, settings):
             events.append(event)
             if isinstance(event, Finished) and not request.dry_run and len(request.text) <= LONGEST_REQUEST:
                 try:

@@ -8,7 +8,8 @@ from assistant import weights
 from assistant.agent.guided import GuidedPlanner
 from assistant.agent.session import Session
 from assistant.inference.model import Model
-from assistant.plugin.registry import load_tools
+from assistant.plugin import Tool
+from assistant.plugin.registry import load, load_tools
 from assistant.reporting import Reporter
 from assistant.settings import Settings
 from assistant.storage import cache
@@ -43,7 +44,7 @@ def load_proposer(settings: Settings, reporter: Reporter) -> Proposer:
     tools, faults = load_tools(settings)
     for fault in faults:
         reporter.note(fault)
-    return Proposer(tools, reporter)
+    return Proposer(tools, reporter, [tool for tool in load(Tool).found if tool.name not in tools])
 
 
 def _calibration(

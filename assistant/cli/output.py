@@ -19,7 +19,8 @@ def show(text: str, end: str = "\n") -> None:
 
 
 def show_json(data: Any) -> None:
-    print(json.dumps(data, ensure_ascii=False), flush=True)
+    """A generator prints as a list, so a command need not build one unless JSON is asked for."""
+    print(json.dumps(data, ensure_ascii=False, default=list), flush=True)
 
 
 def note(text: str) -> None:

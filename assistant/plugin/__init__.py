@@ -1,7 +1,7 @@
 """Everything that a plugin needs; docs/plugins.md shows how to write one."""
 
 from assistant.dates import When
-from assistant.errors import AssistantError, NotFound, Transient, UsageError
+from assistant.errors import AssistantError, NotFound, Transient, Uncertain, UsageError
 from assistant.plugin.context import Context, Option, Question
 from assistant.plugin.hooks import Action, Notice, command, glance, job
 from assistant.plugin.matching import best_matches
@@ -11,6 +11,7 @@ from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, R
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
 from assistant.storage import Change
+from assistant.timing import off_the_clock
 
 __all__ = [
     "Action",
@@ -38,6 +39,7 @@ __all__ = [
     "Texts",
     "Tool",
     "Transient",
+    "Uncertain",
     "UsageError",
     "View",
     "When",
@@ -46,5 +48,6 @@ __all__ = [
     "glance",
     "is_listening",
     "job",
+    "off_the_clock",
     "tool",
 ]

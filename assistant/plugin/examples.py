@@ -67,23 +67,20 @@ class ExampleSet:
     inline: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self._source)
-
-    def mentions(self, text: str) -> bool:
-        return text.encode() in self._source
+        return bool(self.source)
 
     @cached_property
-    def _source(self) -> bytes:
+    def source(self) -> bytes:
         files = sorted(self.folder.glob(f"{self.name}.*.txt"))
         return b"\n".join([*(line.encode() for line in self.inline), *(file.read_bytes() for file in files)])
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self._source).hexdigest()[:12]
+        return hashlib.sha256(self.source).hexdigest()[:12]
 
     @cached_property
     def all(self) -> list[Example]:
-        lines = (line.strip("\ufeff \t") for line in self._source.decode().splitlines())
+        lines = (line.strip("\ufeff \t") for line in self.source.decode().splitlines())
         return [Example.parse(line) for line in lines if line and not line.startswith("#")]
 
     @cached_property

@@ -17,8 +17,10 @@ from assistant.plugin.results import Preview, Result
 from assistant.plugin.texts import Texts
 from assistant.settings import Settings
 
+say = Texts(__file__)
+
 Risk = Literal["read", "add", "change", "irreversible"]
-Function = Callable[..., Result | str]
+Function = Callable[..., Any]  # returns a Result, or else what to reply
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Tool:
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether running it may by itself change something, so that it is never repeated or taken as not run."""
+        return self.risk != "read" and not self.proposes
 
     @cached_property
     def texts(self) -> Texts:
@@ -60,10 +67,18 @@ class Tool:
 
     def __call__(self, ctx: Context, /, **arguments: Any) -> Result:
         result = self.function(ctx, **arguments) if self.takes_context else self.function(**arguments)
+        if inspect.iscoroutine(result):
+            import asyncio
+
+            result = asyncio.run(result)
+        if result is None:
+            return Result(say(ctx.language, "done"))
         return result if isinstance(result, Result) else Result(str(result))
 
 
 def tool(
+    bare: None = None,
+    /,
     *,
     risk: Risk | None = None,
     examples: Sequence[str] = (),
@@ -84,6 +99,10 @@ def tool(
         available: Whether the settings let the tool be offered at all.
         preview: For a tool with effects beyond files: takes the tool's arguments, and says what will happen.
     """
+    if bare is not None:
+        raise TypeError('write the decorator with brackets and keywords, as in @tool(risk="read")')
+    if isinstance(examples, str):
+        raise TypeError("examples must be a list of requests")
 
     def declare(function: Function) -> Tool:
         name = function.__name__
@@ -95,6 +114,10 @@ def tool(
         for key, declared in inspect.signature(function).parameters.items():
             if key not in hints:
                 raise TypeError(f"{name}: argument {key} has no type hint")
+            if declared.kind not in {declared.POSITIONAL_OR_KEYWORD, declared.KEYWORD_ONLY}:
+                raise TypeError(f"{name}: argument {key} cannot be filled by name")
+            if hints[key] is Context and parameters:
+                raise TypeError(f"{name}: the Context must be the first argument")
             if hints[key] is not Context:
                 note = notes.get(key, key.replace("_", " "))
                 parameters[key] = Parameter.from_hint(key, hints[key], note, declared.default is not declared.empty)

@@ -1,0 +1,128 @@
+"""The local record of how each request was handled: a line of JSON each, in two files that take turns."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from assistant import environment
+from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Request
+from assistant.errors import AssistantError
+from assistant.settings import Settings
+from assistant.storage import locked, make_private_dir, read_or_none
+
+Record = dict[str, Any]
+
+LONGEST_TEXT = 2000  # characters kept of any one text
+HIDDEN = "[hidden]"
+SHORTEST_SECRET = 4  # hiding every "1" would hide nothing but the meaning
+_NAMES = r"pass(?:word|wd|code|phrase)|secret|token|api[ _-]?key|pin|密码|口令|密钥|验证码"
+_SECRET_NAME = re.compile(rf"(?:^|_)(?:{_NAMES}|key)$", re.IGNORECASE)
+_SECRET_VALUE = re.compile(
+    rf"(?<![a-z])(?:{_NAMES})(?: (?:for|to|of)(?: \S+){{1,4}}?)?(?: is\b:?| ?[:=：是为]) *([^\s&，。]+)"
+    r"|://[^/\s:@]+:([^/\s@]+)@",
+    re.IGNORECASE,
+)
+
+
+def files() -> list[Path]:
+    """The older, then the one being written."""
+    return [environment.history_dir() / "log" / name for name in ("older.jsonl", "log.jsonl")]
+
+
+def recorded(events: Iterator[Event], request: Request, settings: Settings) -> Iterator[Event]:
+    """Pass a request's events on, and log them at its end."""
+    steps = []
+    for event in events:
+        if isinstance(event, Planned | Outcome | Note):
+            steps.append(_step(event))
+        elif isinstance(event, Finished) and settings["log.enabled"]:
+            try:
+                _append(_record(request, steps, event, settings), settings["log.max_mb"] * 1_000_000)
+            except (AssistantError, OSError) as error:
+                yield Note(f"The request was not logged: {error}")
+        yield event
+
+
+def records() -> Iterator[Record]:
+    """Newest first."""
+    for file in reversed(files()):
+        for line in reversed((read_or_none(file) or b"").splitlines()):
+            with suppress(ValueError):  # cut short by a crash or a full disk
+                yield json.loads(line)
+
+
+def clear() -> None:
+    with locked("log"):
+        for file in files():
+            file.unlink(missing_ok=True)
+
+
+def _step(event: Planned | Outcome | Note) -> Record:
+    if isinstance(event, Note):
+        return {"step": "note", "text": event.text}
+    if isinstance(event, Planned):
+        calls = [{"tool": call.tool, "said": call.said, "sure": call.sure} for call in event.calls]
+        return {"step": "plan", "scores": event.scores, "raw": event.raw, "calls": calls, "seconds": event.seconds}
+    # Views are left out: they hold what was read from the user's files.
+    return {
+        "step": "call",
+        **event.to_json(),
+        "decision": event.decision,
+        "status": event.status,
+        "fault": event.fault,
+        "reply": event.result.reply,
+        "changed": [str(change.path) for change in event.result.changes[:20]],
+        "seconds": event.seconds,
+    }
+
+
+def _record(request: Request, steps: Sequence[Record], end: Finished, settings: Settings) -> Any:
+    content = {"text": request.text, "steps": steps, "reply": "" if end.outcomes else end.reply}
+    secrets = {*_secrets(content), *_secrets(settings.tables), *_secrets(os.environ)}
+    head = {"id": request.id, "at": environment.now().isoformat(timespec="seconds"), "model": end.model}
+    tail = {"status": end.status, "dry_run": request.dry_run, "seconds": end.seconds}
+    return head | _cleaned(content, sorted(secrets, key=len, reverse=True)) | tail
+
+
+def _secrets(value: Any, name: str = "") -> Iterator[str]:
+    """Values under a name such as `api_key`, and those that a text introduces with such a word."""
+    if isinstance(value, Mapping):
+        for key, each in value.items():
+            yield from _secrets(each, key)
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _secrets(each, name)
+    elif isinstance(value, str):
+        found = [(said or in_url).rstrip(".,;!?\"')”") for said, in_url in _SECRET_VALUE.findall(value)]
+        named = [value] if _SECRET_NAME.search(name) else []
+        yield from (secret for secret in found + named if len(secret) >= SHORTEST_SECRET)
+
+
+def _cleaned(value: Any, secrets: Sequence[str]) -> Any:
+    if isinstance(value, Mapping):
+        return {key: HIDDEN if _SECRET_NAME.search(key) else _cleaned(each, secrets) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_cleaned(each, secrets) for each in value]
+    if not isinstance(value, str):
+        return value
+    for secret in secrets:
+        value = value.replace(secret, HIDDEN)
+    return value if len(value) <= LONGEST_TEXT else f"{value[:LONGEST_TEXT]}…"
+
+
+def _append(record: Record, most_bytes: float) -> None:
+    # The newline comes first, so that a line that was cut short cannot spoil this one.
+    line = b"\n" + json.dumps(record, ensure_ascii=False, default=str).encode(errors="replace")
+    older, current = files()
+    make_private_dir(current.parent)
+    with suppress(FileNotFoundError):
+        if current.stat().st_size + len(line) > most_bytes / 2:
+            with locked("log"):  # taken only here, since loading the lock's library costs every request
+                if current.stat().st_size + len(line) > most_bytes / 2:
+                    current.replace(older)
+    with open(current, "ab", buffering=0, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(line)
