@@ -1,17 +1,17 @@
 """The examples as token sequences, packed behind one shared prefix."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from assistant.inference import render
 from assistant.inference.model import Tokens
 from assistant.inference.tokenizer import Tokenizer
-from assistant.plugin import Tool
 from assistant.plugin.examples import Example
 from assistant.understanding import prompts
-from assistant.understanding.learning import ACTS, example_sets, with_other_values
+from assistant.understanding.learning import ACTS, with_other_values
+from assistant.understanding.reader import Proposer
 from assistant.understanding.sentence import Sentence
 from assistant.understanding.values import arguments_of, marked_spans
 
@@ -45,14 +45,14 @@ class Pack:
 
 
 class Course:
-    def __init__(self, tools: Mapping[str, Tool], tokenizer: Tokenizer, seed: int) -> None:
-        self._tools, self._tokenizer, self._rng = tools, tokenizer, random.Random(seed)
-        self._sets = example_sets(tools)
+    def __init__(self, proposer: Proposer, tokenizer: Tokenizer, seed: int) -> None:
+        self._tools, self._sets = proposer.tools, proposer.sets
+        self._tokenizer, self._rng = tokenizer, random.Random(seed)
         self._prefix = tokenizer.encode(prompts.tuned_prefix())
         openings = {name: tokenizer.encode(prompts.opening(name)) for name in self._sets}
         self._openings = {name: _until_distinct(tokens, set(openings.values())) for name, tokens in openings.items()}
         self.opening_tokens = {token for tokens in self._openings.values() for token in tokens}
-        self.versions = {name: tools[name].version for name in self._sets if name not in ACTS}
+        self.versions = {name: self._tools[name].version for name in self._sets if name not in ACTS}
 
     def packs(self) -> Iterator[Pack]:
         """Without end. After the first round, values are swapped between patterns."""

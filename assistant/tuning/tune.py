@@ -52,7 +52,7 @@ def tune(
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "adapter.gguf"
         with closing(Model(current.path, installed.dialect, current.cache_dir, settings, reporter)) as model:
-            course = Course(proposer.tools, model.tokenizer, seed)
+            course = Course(proposer, model.tokenizer, seed)
             torch.set_num_threads(settings["model.threads"] or usable_cores())
             student = Student(store.best_source(installed).path, seed)
             losses, lessons = train(student, course, budget, reporter)

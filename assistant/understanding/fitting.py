@@ -14,9 +14,9 @@ from assistant.understanding.router import Floats, features, pack, unpack
 from assistant.understanding.sentence import Sentence
 
 TASK = "Learning the tools' examples"
-EPOCHS, BATCH = 6, 128
-SPARSE_RATE, DENSE_RATE = 0.5, 0.3
-DROPOUT = 0.3
+EPOCHS, BATCH = 8, 128
+SPARSE_RATE, DENSE_RATE = 1.0, 0.5
+DROPOUT = 0.5
 
 
 def fit_router(sets: Mapping[str, ExampleSet], reporter: Reporter) -> dict[str, Any]:

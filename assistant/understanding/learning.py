@@ -2,7 +2,8 @@
 
 import hashlib
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -17,9 +18,13 @@ KEEP = "keep"  # a request that nothing be done: "don't delete it", "never mind"
 ACTS = {name: ExampleSet(name, Path(__file__).with_name("examples")) for name in (NONE, KEEP)}
 
 
-def example_sets(tools: Mapping[str, Tool]) -> dict[str, ExampleSet]:
-    """The classes that a request can fall in. A tool with no examples is reached only as another's stand-in."""
-    return ACTS | {name: tool.examples for name, tool in tools.items() if tool.examples}
+def example_sets(tools: Mapping[str, Tool], dormant: Iterable[Tool] = ()) -> dict[str, ExampleSet]:
+    """The classes that a request can fall in. A tool with no examples is reached only as another's stand-in.
+
+    The examples of `dormant` tools, which are not set up, show what cannot be done.
+    """
+    unsupported = replace(ACTS[NONE], inline=tuple(tool.examples.source.decode() for tool in dormant))
+    return ACTS | {NONE: unsupported} | {name: tool.examples for name, tool in tools.items() if tool.examples}
 
 
 def with_other_values(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:

@@ -1,6 +1,6 @@
 """Reads one clause as one call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,9 +34,10 @@ class Reading:
 class Proposer:
     """The router and the taggers, which need no model and take about a millisecond."""
 
-    def __init__(self, tools: Mapping[str, Tool], reporter: Reporter) -> None:
+    def __init__(self, tools: Mapping[str, Tool], reporter: Reporter, dormant: Iterable[Tool] = ()) -> None:
         self.tools = tools
-        self.router = Router(example_sets(tools), reporter)
+        self.sets = example_sets(tools, dormant)
+        self.router = Router(self.sets, reporter)
         self._taggers: dict[str, Tagger] = {}
 
     def tagger(self, name: str) -> Tagger:

@@ -63,7 +63,7 @@ def features(sentence: Sentence) -> tuple[NDArray[np.uint32], Floats]:
     grams = {*_grams([word for word in words if word == TIME or word[0].isalnum()])}
     grams.update(f"t {sentence.folded[index]}" for index in timed)
     grams.update(f"k {cluster}" for cluster in table.clusters[rows, 1].tolist())
-    keys = np.array([zlib.crc32(gram.encode(errors="replace")) for gram in grams], np.uint32)
+    keys = np.array([zlib.crc32(gram.encode()) for gram in grams], np.uint32)
     meaning = np.zeros(2 * table.width + 1, np.float32)
     meaning[-1] = 1
     if rows:

@@ -16,7 +16,7 @@ from assistant.plugin.parameters import Kind
 from assistant.reporting import Reporter
 from assistant.text import Language
 from assistant.understanding.calibration import USELESS_BELOW, Calibration, Weights
-from assistant.understanding.learning import ACTS, example_sets
+from assistant.understanding.learning import ACTS
 from assistant.understanding.proposals import Proposal
 from assistant.understanding.reader import Proposer, choose
 from assistant.understanding.sentence import Sentence
@@ -44,14 +44,14 @@ class Trial:
     right: Sequence[bool] = ()  # for each proposal
 
 
-def held_out(tools: Mapping[str, Tool], count: int) -> list[tuple[str, Example]]:
+def held_out(proposer: Proposer, count: int) -> list[tuple[str, Example]]:
     """The same sample every time, each with its class."""
-    examples = [(name, example) for name, each in example_sets(tools).items() for example in each.held_out]
+    examples = [(name, example) for name, each in proposer.sets.items() for example in each.held_out]
     return random.Random(0).sample(examples, min(count, len(examples)))
 
 
 def self_test(proposer: Proposer, voter: Voter, reporter: Reporter, count: int = QUICK) -> Calibration:
-    examples = held_out(proposer.tools, count)
+    examples = held_out(proposer, count)
     trials = []
     for done, (name, example) in enumerate(examples, 1):
         trials.append(_try(name, example, proposer, voter))

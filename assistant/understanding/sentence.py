@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from assistant import dates
+from assistant.dates.finding import parse
 from assistant.text import Language, language_of, split_words
 from assistant.understanding.vectors import word_table
 
@@ -17,8 +18,8 @@ Indices = tuple[int, ...]  # positions of words, in order
 
 class Sentence:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.words = split_words(text)
+        self.text = text.encode(errors="replace").decode()  # a lone surrogate would trip the C libraries
+        self.words = split_words(self.text)
         self.folded = [unicodedata.normalize("NFKC", word.text).casefold().replace("’", "'") for word in self.words]
 
     def __len__(self) -> int:
@@ -43,9 +44,18 @@ class Sentence:
 
     @cached_property
     def time_values(self) -> list[Indices]:
-        """Every way to make one time of those phrases, or of parts of them."""
-        values = (tuple(i for span in spans for i in self.within(*span)) for spans in dates.phrases(self.text))
-        return list(dict.fromkeys(filter(None, values))) if self.times else []
+        """Every way to make one time of those phrases, or parts of them. Of "at 5" and "5", only the fuller stays."""
+        meanings = {
+            tuple(index for span in spans for index in self.within(*span)): parse(
+                " ".join(self.text[start:end] for start, end in spans)
+            )
+            for spans in (dates.phrases(self.text) if self.times else ())
+        }
+        return [
+            words
+            for words, meaning in meanings.items()
+            if not any(meaning == other and {*words} < {*fuller} for fuller, other in meanings.items())
+        ]
 
     @cached_property
     def quoted(self) -> frozenset[int]:

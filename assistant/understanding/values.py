@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from assistant import dates
+from assistant.dates.numbers import read_number
 from assistant.plugin import Tool
 from assistant.plugin.examples import Example
 from assistant.plugin.matching import best_matches
@@ -48,7 +48,7 @@ def value_of(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indice
     kind = parameter.kind
     text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
     if kind in {Kind.INTEGER, Kind.NUMBER}:
-        number = dates.read_number(text)
+        number = read_number(text)
         if number is not None and float(number).is_integer():
             return int(number)
         return number if kind is Kind.NUMBER else None
@@ -68,7 +68,7 @@ def wordings(tool: Tool, name: str) -> dict[str, str]:
     """The words that stand for each value of a choice or a flag: its own name, and what examples mark with it."""
     parameter = tool.parameters[name]
     meanings = {choice.replace("_", " ").casefold(): choice for choice in parameter.choices}
-    if parameter.choices or tool.examples.mentions(f"]({name}=false)"):
+    if parameter.choices or f"]({name}=false)".encode() in tool.examples.source:
         for example in tool.examples.taught:
             for mark in example.marks:
                 key, _, value = mark.label.partition("=")

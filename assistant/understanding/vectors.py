@@ -16,7 +16,7 @@ UNKNOWN = -1
 
 
 def key_of(word: str) -> int:
-    return zlib.crc32(word.encode(errors="replace"))
+    return zlib.crc32(word.encode())
 
 
 class WordTable:
