@@ -1,6 +1,8 @@
 """A GGUF model in torch with LoRA layers added, and those layers written back as a GGUF adapter."""
 
+import io
 from collections.abc import Collection
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import transformers
 from assistant.errors import AssistantError
 from assistant.tuning.lessons import Pack
 from assistant.weights import gguf_files
+from assistant.weights.convert import interleave_heads
 
 RANK, ALPHA = 16, 16
 ARCHITECTURES = {"llama": "llama", "gemma3_text": "gemma3"}  # the name in transformers, and in GGUF
@@ -23,9 +26,10 @@ class Student:
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         torch.manual_seed(seed)
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
-            path.parent, gguf_file=path.name, dtype=torch.float32, local_files_only=True
-        )
+        with redirect_stderr(io.StringIO()):  # its GGUF reader has a progress bar with no switch
+            loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
+                path.parent, gguf_file=path.name, dtype=torch.float32, local_files_only=True
+            )
         self._config = loaded.config
         if self._config.model_type not in ARCHITECTURES:
             raise AssistantError(f"Only Gemma 3 and Llama-shaped models can be tuned, not {self._config.model_type}.")
@@ -65,12 +69,11 @@ class Student:
         for module_name, module in self.network.named_modules():
             if hasattr(module, "lora_A"):
                 name = f"{names.get_name(module_name)}.weight"
-                down, up = (layers["default"].weight.detach().cpu() for layers in (module.lora_A, module.lora_B))
+                down, up = (each["default"].weight.numpy(force=True) for each in (module.lora_A, module.lora_B))
                 if architecture == "llama" and name.endswith(("attn_q.weight", "attn_k.weight")):
-                    # llama.cpp rotates neighbouring rows of a head together; transformers, its two halves.
-                    up = up.reshape(-1, 2, self._config.head_dim // 2, RANK).transpose(1, 2).reshape(up.shape)
+                    up = interleave_heads(up, len(up) // self._config.head_dim)
                 for suffix, factor in (("lora_a", down), ("lora_b", up)):
-                    tensors.append(gguf_files.encode(f"{name}.{suffix}", factor.numpy(), gguf.GGMLQuantizationType.F16))
+                    tensors.append(gguf_files.encode(f"{name}.{suffix}", factor, gguf.GGMLQuantizationType.F16))
         metadata = gguf.GGUFWriter(None, architecture)
         metadata.add_type(gguf.GGUFType.ADAPTER)
         metadata.add_string(gguf.Keys.Adapter.TYPE, "lora")
