@@ -10,6 +10,7 @@ from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
 from assistant.agent.executor import Executor
 from assistant.agent.loop import Loop
+from assistant.agent.open_planner.memory import remember
 from assistant.agent.planner import Plan, Planner, Stop
 from assistant.errors import UsageError
 from assistant.inference.model import Model
@@ -30,6 +31,7 @@ class Session:
     planner: Planner
     label: str  # NAME:LEVEL
     model: Model
+    remembers: bool = False  # the planner is told of earlier turns
 
     def ask(self, request: Request, conversation: Conversation) -> Iterator[Event]:
         """Serve one request, and save it in the conversation unless it is a dry run."""
@@ -48,6 +50,8 @@ class Session:
         for event in log.recorded(Loop(executor, self.label).run(plan), request, settings):
             events.append(event)
             if isinstance(event, Finished) and not request.dry_run and len(request.text) <= LONGEST_REQUEST:
+                if self.remembers:
+                    remember(dialogue, request.text, events, tools)
                 try:
                     conversation.record(request, events)
                 except OSError as error:

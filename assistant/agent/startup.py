@@ -7,6 +7,7 @@ from dataclasses import asdict
 from assistant import weights
 from assistant.agent.guided import GuidedPlanner
 from assistant.agent.session import Session
+from assistant.errors import AssistantError
 from assistant.inference.model import Model
 from assistant.plugin import Tool
 from assistant.plugin.registry import load, load_tools
@@ -20,24 +21,34 @@ from assistant.weights import adapters
 from assistant.weights.choosing import FALLBACK
 
 
-def open_session(reporter: Reporter, spec: str | None = None, *, adapter: bool = True) -> Session:
-    """`spec` is NAME[:LEVEL], instead of the model in the settings."""
+def open_session(
+    reporter: Reporter, spec: str | None = None, *, adapter: bool = True, planner: str | None = None
+) -> Session:
+    """`spec` (NAME[:LEVEL]) and `planner` take the place of those in the settings."""
     settings = Settings.load()
-    file = adapters.runnable(weights.resolve(spec, settings, reporter), settings, reporter, adapter=adapter)
+    installed = weights.with_planner(weights.resolve(spec, settings, reporter), settings, planner)
+    file = adapters.runnable(installed, settings, reporter, adapter=adapter)
     with ThreadPoolExecutor(1) as pool:  # llama.cpp loads on one core while Python imports on another
         loading = pool.submit(load_model, file, settings, reporter)
         proposer = load_proposer(settings, reporter)
         import jsonschema  # noqa: F401
 
         model = loading.result()
+    if installed.planner == "open":
+        from assistant.agent.open_planner.planner import OpenPlanner
+
+        return Session(proposer, OpenPlanner.of(model, proposer, settings), installed.label, model, remembers=True)
     voter = Voter(model, proposer.tools, file.adapter.tools if file.adapter else {})
     calibration = _calibration(file, proposer, voter, settings, reporter)
-    planner = GuidedPlanner(Reader(proposer, voter, calibration.weights), calibration.sure_above)
-    return Session(proposer, planner, file.model.label, model)
+    guided = GuidedPlanner(Reader(proposer, voter, calibration.weights), calibration.sure_above)
+    return Session(proposer, guided, installed.label, model)
 
 
 def load_model(file: adapters.Runnable, settings: Settings, reporter: Reporter) -> Model:
-    return Model(file.path, file.model.dialect, file.cache_dir, settings, reporter)
+    try:
+        return Model(file.path, file.model.dialect, file.cache_dir, settings, reporter)
+    except AssistantError as error:
+        raise error if file.model.verify() else file.model.damaged() from None
 
 
 def load_proposer(settings: Settings, reporter: Reporter) -> Proposer:

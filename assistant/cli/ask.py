@@ -27,6 +27,7 @@ def ask(
     tool: Annotated[str, typer.Option(metavar="auto|required|none|NAME", help="Which tool may be used.")] = "auto",
     model: Annotated[str | None, typer.Option(metavar="NAME[:LEVEL]", help="Another model than usual.")] = None,
     no_adapter: Annotated[bool, typer.Option("--no-adapter", help="Use the model untuned.")] = False,
+    planner: Annotated[str | None, typer.Option(metavar="auto|guided|open", help="Another planner than usual.")] = None,
     lines: Annotated[bool, typer.Option("--lines", help="Answer each line of standard input.")] = False,
 ) -> None:
     """Answer one request, in English or Chinese."""
@@ -36,7 +37,7 @@ def ask(
     from assistant.agent.startup import open_session
 
     with TerminalReporter() as reporter:
-        session = open_session(reporter, model, adapter=not no_adapter)
+        session = open_session(reporter, model, adapter=not no_adapter, planner=planner)
     confirm = partial(_confirm, consent, can_ask=not lines and sys.stdin.isatty() and sys.stderr.isatty())
     codes = set()
     for line in (raw.decode("utf-8-sig", "replace") for raw in sys.stdin.buffer) if lines else [text]:

@@ -102,7 +102,7 @@ def import_model(
     name: Annotated[str | None, typer.Option(help="What to call it, instead of a name made from the file's.")] = None,
     revision: Annotated[str, typer.Option(help="The repository's branch or commit.")] = "main",
 ) -> None:
-    """Install a GGUF of your own. It must be a FunctionGemma, SmolLM2 or Qwen3, and is copied."""
+    """Install a GGUF of your own. It must be a Gemma or a ChatML model, such as Qwen, and is copied."""
     from assistant.weights import importing
 
     settings = Settings.load()
@@ -128,7 +128,7 @@ def path(
 
     settings = Settings.load()
     with TerminalReporter() as reporter:
-        installed = weights.resolve(model, settings, reporter)
+        installed = weights.with_planner(weights.resolve(model, settings, reporter), settings)
         file = installed.path if no_adapter else adapters.runnable(installed, settings, reporter).path
     show(str(file))
 

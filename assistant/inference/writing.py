@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol
 
 from assistant.inference.constraint import END, Grammar, State
-from assistant.inference.engine import Engine, Logits
+from assistant.inference.engine import BATCH, Engine, Logits
 from assistant.inference.render import Json
 from assistant.inference.sampling import Sampler, likeliest
 from assistant.inference.tokenizer import Tokenizer
@@ -17,7 +17,10 @@ class OutOfTokens(Exception):
 
 class Writer(Protocol):
     def __call__(self, prompt: Sequence[int], functions: Sequence[Json], *, must_call: bool) -> Iterator[bytes]:
-        """The turn in chunks, which may end inside a marker or a character. May raise OutOfTokens."""
+        """The turn, a token to a chunk, which may end inside a marker or a character. May raise OutOfTokens.
+
+        An empty chunk is only a chance to stop.
+        """
 
 
 class ModelWriter:
@@ -26,6 +29,9 @@ class ModelWriter:
 
     def __call__(self, prompt: Sequence[int], functions: Sequence[Json], *, must_call: bool) -> Iterator[bytes]:
         tokens = list(prompt)
+        for end in range(self._engine.shared_length(tokens) + BATCH, len(tokens), BATCH):
+            self._engine.read(tokens[:end], after=())
+            yield b""
         limit = min(len(tokens) + self._most_tokens, self._engine.capacity)
         state = Grammar(self._tokenizer.dialect, self._tokenizer.ids, functions).start(must_call=must_call)
         while state is not END:

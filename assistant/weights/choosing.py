@@ -1,5 +1,9 @@
 """Which model answers."""
 
+from dataclasses import replace
+from typing import cast, get_args
+
+from assistant.errors import UsageError
 from assistant.reporting import Reporter
 from assistant.settings import Settings
 from assistant.weights import names, store
@@ -27,3 +31,11 @@ def resolve(spec: str | None, settings: Settings, reporter: Reporter) -> store.I
     if spec := spec or settings["model.name"]:
         return installing.install(spec, reporter)
     return installing.install_first((PREFERRED, FALLBACK), reporter)
+
+
+def with_planner(model: store.Installed, settings: Settings, planner: str | None = None) -> store.Installed:
+    """The model as it is to be run: with the planner that is given or else set, unless that is auto."""
+    planner = planner or settings["model.planner"]
+    if planner not in ("auto", *get_args(names.Planner)):
+        raise UsageError(f"The planner must be auto, guided or open, not {planner!r}.")
+    return model if planner == "auto" else replace(model, planner=cast(names.Planner, planner))

@@ -14,12 +14,15 @@ from assistant.weights.installing import from_catalogue
 from assistant.weights.store import Installed
 
 CHUNK_BYTES = 4 << 20
-# The tokens by which each dialect is known.
+# The tokens by which each dialect is known; the first that fits is taken.
 SIGNATURES: dict[names.Dialect, set[str]] = {
     "functiongemma": {"<start_of_turn>", "<start_function_call>", "<escape>"},
-    "qwen3": {"<|im_start|>", "<tool_call>", "</tool_call>"},
+    "qwen-instruct": {"<|im_start|>", "<tool_call>", "</tool_call>"},
     "smollm2": {"<|im_start|>", "<jupyter_code>", "<issue_start>", "<filename>"},
+    "chatml-json": {"<|im_start|>", "<|im_end|>"},
+    "gemma-json": {"<bos>", "<start_of_turn>", "<end_of_turn>"},
 }
+REASONS = "enable_thinking"  # only its chat template tells a Qwen that reasons from one that does not
 
 Check = Callable[[Path], None]  # raises AssistantError when the file does not load
 
@@ -86,6 +89,8 @@ def _inspect(path: Path, shown: str) -> _Header:
         listed = [token for token in fields[gguf.Keys.Tokenizer.LIST].contents() if token]
         if len(tokens := set(listed)) < len(listed):
             raise ValueError("a token is repeated, at which llama.cpp would abort the process")
+        template = fields.get(gguf.Keys.Tokenizer.CHAT_TEMPLATE)
+        reasons = template is not None and REASONS in template.contents()
         heads = number("attention.head_count", 1)
         head_size = number("attention.key_length", number("embedding_length") // heads)
         # A key and a value, of two bytes an element.
@@ -95,9 +100,9 @@ def _inspect(path: Path, shown: str) -> _Header:
         raise AssistantError(f"{shown} is not a GGUF model, or it is damaged or incomplete.") from error
     dialect = next((dialect for dialect, signature in SIGNATURES.items() if signature <= tokens), None)
     if dialect is None:
-        raise AssistantError(f"{shown} lacks the tool-call tokens of the known dialects: {', '.join(SIGNATURES)}.")
+        raise AssistantError(f"{shown} lacks the tokens of the known dialects: {', '.join(SIGNATURES)}.")
     level = next((kind.name.partition("_")[2].lower() for kind in gguf.LlamaFileType if kind == file_type), "")
-    return _Header(dialect, level or "unknown", token_bytes)
+    return _Header("qwen3" if dialect == "qwen-instruct" and reasons else dialect, level or "unknown", token_bytes)
 
 
 def _admit(staged: Path, file: str, name: str | None, header: _Header, check: Check) -> Installed:

@@ -78,7 +78,7 @@ def test_a_damaged_file_is_refused_in_one_line(gemma, tmp_path, damage):
 
 
 def test_an_unknown_dialect_is_refused(gemma, tmp_path):
-    (tmp_path / "plain.gguf").write_bytes(gemma.read_bytes().replace(b"<escape>", b"<unused>"))
+    (tmp_path / "plain.gguf").write_bytes(gemma.read_bytes().replace(b"<start_of_turn>", b"<start_of_TURN>"))
     assert "known dialects" in run("models", "import", tmp_path / "plain.gguf").stderr
 
 
