@@ -1,12 +1,12 @@
 """The shipped config.toml, overlaid with the user's."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from assistant import SHIPPED, environment
-from assistant.errors import UsageError
+from assistant import SHIPPED, environment, settings_schema
+from assistant.errors import NotFound, UsageError
 
 DEFAULTS_FILE = SHIPPED / "config.toml"
 
@@ -19,36 +19,103 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        defaults, own = read_toml(DEFAULTS_FILE), read_toml(environment.config_file())
+        """Raises a UsageError that names each wrong key or value."""
+        path = environment.config_file()
+        defaults, own = read_toml(DEFAULTS_FILE), read_toml(path)
+        if faults := list(settings_schema.faults(own, defaults)):
+            raise UsageError("\n".join(f"{path}: {fault}" for fault in faults))
         return cls({name: defaults.get(name, {}) | own.get(name, {}) for name in defaults | own})
 
     def __getitem__(self, key: str) -> Any:
-        table, _, name = key.partition(".")
-        return self.tables[table][name] if name else self.tables[table]
+        value: Any = self.tables
+        for part in _parts(key):
+            if not isinstance(value, Mapping):
+                raise KeyError(key)
+            value = value[part]
+        return value
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """For a plugin's own settings, which have no shipped default."""
+        try:
+            return self[key]
+        except KeyError:
+            return default
 
     def folder(self, key: str, default_name: str) -> Path:
         """The folder that a setting names, or else one in the data folder."""
-        return environment.data_dir() / Path(self[key] or default_name).expanduser()
+        try:
+            return environment.data_dir() / Path(self.get(key) or default_name).expanduser()
+        except RuntimeError as error:
+            raise UsageError(f"{environment.config_file()}: {key} begins with an unknown ~user.") from error
+
+
+def as_tables(key: str, value: Any) -> dict[str, Any]:
+    """One setting as a file would hold it."""
+    for part in reversed(_parts(key)):
+        value = {part: value}
+    return dict(value)
+
+
+def check(key: str, value: Any) -> None:
+    for fault in settings_schema.faults(as_tables(key, value), read_toml(DEFAULTS_FILE)):
+        raise refusal(fault)
+
+
+def refusal(fault: str) -> UsageError:
+    return UsageError(f"{environment.config_file()} was not changed: {fault}")
 
 
 def save(key: str, value: Any) -> None:
-    """Set one key in the user's file, keeping its comments."""
+    """Set one key in the user's file, keeping its comments. Other keys may be wrong: this is how they are mended."""
+    check(key, value)
+    _edit(key, lambda table, name: table.update({name: value}))
+
+
+def unset(key: str) -> None:
+    """Take a key or a whole table out of the user's file, whether or not it is a valid one."""
+
+    def remove(table: Any, name: str) -> None:
+        if name not in table:
+            raise NotFound(f"{environment.config_file()} does not set {key}.")
+        del table[name]
+
+    _edit(key, remove)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_read(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}") from error
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it again with that encoding.") from error
+
+
+def _edit(key: str, change: Callable[[Any, str], None]) -> None:
     import tomlkit
 
     from assistant.storage import locked, write_atomic
 
     path = environment.config_file()
-    table, _, name = key.partition(".")
+    *tables, name = _parts(key)
     with locked():
-        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-        document.setdefault(table, {})[name] = value
+        read_toml(path)  # for its message, should the file not parse
+        table: Any = (document := tomlkit.parse(_read(path)))
+        for part in tables:
+            if not isinstance(table.get(part), Mapping):
+                table[part] = {}
+            table = table[part]
+        change(table, name)
         write_atomic(path, tomlkit.dumps(document).encode())
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path} is not valid UTF-8 TOML: {error}") from error
+def _parts(key: str) -> list[str]:
+    """The third, an entry of a table such as the contacts, may itself hold dots."""
+    return key.split(".", 2)

@@ -9,6 +9,7 @@ from threading import Thread
 from typing import Any, Generic, TypeVar
 
 from assistant.errors import AssistantError
+from assistant.printing import aside
 
 T = TypeVar("T")
 
@@ -60,7 +61,8 @@ class Task(Generic[T]):
     def _run(self, work: Callable[[], T]) -> None:
         _current.set(self)
         try:
-            self.future.set_result(work())
+            with aside():
+                self.future.set_result(work())
         except Exception as error:
             self.future.set_exception(error)
         except BaseException as error:  # such as sys.exit(), which must not end the program of whoever waits

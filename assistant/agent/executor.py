@@ -8,6 +8,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
+from assistant import discovery
 from assistant.agent.completing import completed
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
@@ -67,7 +68,9 @@ class Executor:
             return
         for call in reads:
             tool = self.tools[call.tool]
-            points = any(each.kind is Kind.REFERENCE and not call.said.get(key) for key, each in tool.parameters.items())
+            points = any(
+                each.kind is Kind.REFERENCE and not call.said.get(key) for key, each in tool.parameters.items()
+            )
             if id(call) not in self._started and not points and permission(tool, call, self.settings) == "allow":
                 ctx = self._context(call)
                 with suppress(Exception):  # `execute` meets the same fault in the call's turn, and reports it
@@ -146,8 +149,10 @@ class Executor:
             case NotFound():
                 return replace(outcome, status=Status.NOT_FOUND, result=Result(reply))
         if type(error) not in _FAULTS:
-            reason = reply if isinstance(error, AssistantError | OSError) else f"{type(error).__name__}: {reply}"
-            reply = say(self.language, "failed", reason=reason)
+            if not isinstance(error, AssistantError | OSError):  # a bug, so its author is told where
+                module = self.tools[outcome.call.tool].function.__module__
+                reply = self._guards.cut(discovery.describe(error, module))
+            reply = say(self.language, "failed", reason=reply)
         return replace(outcome, status=Status.FAILED, result=Result(reply), fault=_FAULTS.get(type(error), "error"))
 
     def _propose_then_ask(self, permit: Permit, values: dict[str, Any]) -> Result:

@@ -1,14 +1,12 @@
 """Keeps a tool from hanging, flooding or hammering: timeout, retries, circuit breaker and result size."""
 
-import sys
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from threading import Event as Flag
-from threading import current_thread, main_thread
 from typing import TypeVar
 
 from assistant import environment
@@ -23,6 +21,7 @@ say = Texts(__file__)
 
 T = TypeVar("T")
 
+PASSING = Transient, ConnectionError, TimeoutError
 GLANCE_SECONDS = 0.05  # how often a wait looks at the clock and for a cancel
 GRACE_SECONDS = 2  # after a cancel, for an effect that is under way to say how it ended
 
@@ -57,7 +56,7 @@ class Guards:
         """`started` is the first try, if that is already under way."""
         try:
             result = self._with_retries(tool, work, started)
-        except (Transient, TimedOut, Uncertain):
+        except (*PASSING, TimedOut, Uncertain):
             if not self.cancelled.is_set():
                 with suppress(OSError):
                     record = f"{_failures(tool)[0] + 1} {time.time()}"
@@ -70,17 +69,15 @@ class Guards:
     def wait(self, tool: Tool, task: Task[T], *, effects: bool = False) -> T:
         """What the task returns. `effects` says that it may be changing something by itself."""
         limit = self.settings["guards.timeouts"].get(tool.name, self.settings["guards.timeout_seconds"])
-        # What a tool prints is not a result. The chat, which waits in a worker, catches printing by itself.
-        with redirect_stdout(sys.stderr) if current_thread() is main_thread() else nullcontext():
-            try:
-                ended = self._watch(task, limit)
-            except KeyboardInterrupt:
-                if not effects:
-                    raise
-                self.cancelled.set()
-                ended = False
-            if not ended and effects and self.cancelled.is_set():
-                ended = task.ends_within(GRACE_SECONDS)
+        try:
+            ended = self._watch(task, limit)
+        except KeyboardInterrupt:
+            if not effects:
+                raise
+            self.cancelled.set()
+            ended = False
+        if not ended and effects and self.cancelled.is_set():
+            ended = task.ends_within(GRACE_SECONDS)
         self.stopwatch.excuse(task.stopwatch.paused_seconds)
         if ended:
             return task.future.result()
@@ -105,7 +102,7 @@ class Guards:
 
     def _with_retries(self, tool: Tool, work: Callable[[], Result], started: Task[Result] | None) -> Result:
         for attempt in range(0 if tool.has_effects else self.settings["guards.retries"]):
-            with suppress(Transient):
+            with suppress(*PASSING):
                 return self.wait(tool, started or Task(work))
             started = None
             if self.cancelled.wait(self.settings["guards.retry_seconds"] * 2**attempt):

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from assistant import environment
-from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Request
+from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Request, Status, Text
 from assistant.errors import AssistantError
 from assistant.settings import Settings
 from assistant.storage import locked, make_private_dir, read_or_none
@@ -28,6 +28,15 @@ _SECRET_VALUE = re.compile(
 )
 
 
+class Figures(NamedTuple):
+    tool: str
+    calls: int
+    success_rate: float
+    argument_errors: int
+    median_seconds: float
+    slowest_seconds: float
+
+
 def files() -> list[Path]:
     """The older, then the one being written."""
     return [environment.history_dir() / "log" / name for name in ("older.jsonl", "log.jsonl")]
@@ -35,13 +44,16 @@ def files() -> list[Path]:
 
 def recorded(events: Iterator[Event], request: Request, settings: Settings) -> Iterator[Event]:
     """Pass a request's events on, and log them at its end."""
-    steps = []
+    steps, words = [], []
     for event in events:
         if isinstance(event, Planned | Outcome | Note):
             steps.append(_step(event))
+        elif isinstance(event, Text):
+            words.append(event.text)
         elif isinstance(event, Finished) and settings["log.enabled"]:
             try:
-                _append(_record(request, steps, event, settings), settings["log.max_mb"] * 1_000_000)
+                record = _record(request, steps, "".join(words).strip(), event, settings)
+                _append(record, settings["log.max_mb"] * 1_000_000)
             except (AssistantError, OSError) as error:
                 yield Note(f"The request was not logged: {error}")
         yield event
@@ -55,6 +67,28 @@ def records() -> Iterator[Record]:
                 yield json.loads(line)
 
 
+def statistics() -> list[Figures]:
+    """For each tool, of the calls that were done or failed: a question or a "no" says nothing about the tool."""
+    from statistics import median
+
+    calls: dict[str, list[Record]] = {}
+    for record in records():
+        for step in record["steps"]:
+            if step.get("status") in {Status.DONE, Status.FAILED}:
+                calls.setdefault(step["tool"], []).append(step)
+    return [
+        Figures(
+            tool,
+            len(steps),
+            sum(step["status"] == Status.DONE for step in steps) / len(steps),
+            sum(step["fault"] == "arguments" for step in steps),
+            median(step["seconds"] for step in steps),
+            max(step["seconds"] for step in steps),
+        )
+        for tool, steps in sorted(calls.items())
+    ]
+
+
 def clear() -> None:
     with locked("log"):
         for file in files():
@@ -66,7 +100,8 @@ def _step(event: Planned | Outcome | Note) -> Record:
         return {"step": "note", "text": event.text}
     if isinstance(event, Planned):
         calls = [{"tool": call.tool, "said": call.said, "sure": call.sure} for call in event.calls]
-        return {"step": "plan", "scores": event.scores, "raw": event.raw, "calls": calls, "seconds": event.seconds}
+        scores = list(event.scores.items())  # as pairs, or the score of a tool called get_token would be hidden
+        return {"step": "plan", "scores": scores, "raw": event.raw, "calls": calls, "seconds": event.seconds}
     # Views are left out: they hold what was read from the user's files.
     return {
         "step": "call",
@@ -80,8 +115,9 @@ def _step(event: Planned | Outcome | Note) -> Record:
     }
 
 
-def _record(request: Request, steps: Sequence[Record], end: Finished, settings: Settings) -> Any:
-    content = {"text": request.text, "steps": steps, "reply": "" if end.outcomes else end.reply}
+def _record(request: Request, steps: Sequence[Record], words: str, end: Finished, settings: Settings) -> Any:
+    """`words` is what the assistant said beside the tools' replies."""
+    content = {"text": request.text, "steps": steps, "reply": words}
     secrets = {*_secrets(content), *_secrets(settings.tables), *_secrets(os.environ)}
     head = {"id": request.id, "at": environment.now().isoformat(timespec="seconds"), "model": end.model}
     tail = {"status": end.status, "dry_run": request.dry_run, "seconds": end.seconds}

@@ -15,16 +15,23 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON."
 
 
 def show(text: str, end: str = "\n") -> None:
-    print(printable(text), end=end, flush=True)
+    """A character that the locale lacks is shown by its code, as stderr does by itself."""
+    print(_encodable(printable(text)), end=end, flush=True)
 
 
 def show_json(data: Any) -> None:
     """A generator prints as a list, so a command need not build one unless JSON is asked for."""
-    print(json.dumps(data, ensure_ascii=False, default=list), flush=True)
+    line = json.dumps(data, ensure_ascii=False, default=list)
+    print(line if _encodable(printable(line)) == line else json.dumps(json.loads(line)), flush=True)
 
 
 def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def _encodable(text: str) -> str:
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 class TerminalReporter:

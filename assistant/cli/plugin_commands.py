@@ -16,6 +16,7 @@ from assistant.plugin.committing import commit
 def build_app(name: str, group: Sequence[discovery.ListedCommand]) -> typer.Typer:
     """The command NAME with its subcommands. Where it has both, NAME runs when no subcommand is given."""
     app = new_app(name=name)
+    group = [listed for index, listed in enumerate(group) if all(each.name != listed.name for each in group[:index])]
     for listed in group:
         command = _adapt(getattr(discovery.import_module(listed.module), listed.attribute).function)
         if listed.name != name:

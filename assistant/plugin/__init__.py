@@ -10,6 +10,7 @@ from assistant.plugin.presence import is_listening
 from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, Row, Series, Table, View
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
+from assistant.settings import Settings
 from assistant.storage import Change
 from assistant.timing import off_the_clock
 
@@ -35,6 +36,7 @@ __all__ = [
     "Risk",
     "Row",
     "Series",
+    "Settings",
     "Table",
     "Texts",
     "Tool",

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -67,7 +67,7 @@ class ExampleSet:
     inline: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.source)
+        return next(self._lines(), None) is not None
 
     @cached_property
     def source(self) -> bytes:
@@ -80,8 +80,7 @@ class ExampleSet:
 
     @cached_property
     def all(self) -> list[Example]:
-        lines = (line.strip("\ufeff \t") for line in self.source.decode().splitlines())
-        return [Example.parse(line) for line in lines if line and not line.startswith("#")]
+        return [Example.parse(line) for line in self._lines()]
 
     @cached_property
     def held_out(self) -> list[Example]:
@@ -94,3 +93,7 @@ class ExampleSet:
     def taught(self) -> list[Example]:
         held_out = set(self.held_out)
         return [each for each in self.all if each not in held_out]
+
+    def _lines(self) -> Iterator[str]:
+        lines = (line.decode().strip("\ufeff \t") for line in self.source.splitlines())
+        return (line for line in lines if line and not line.startswith("#"))

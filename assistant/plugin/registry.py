@@ -1,15 +1,18 @@
 """Loads what the plugins declare. A broken plugin is named, and the rest still work."""
 
-import traceback
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from assistant import discovery
+from assistant import discovery, environment
 from assistant.plugin.hooks import Glance, Job
 from assistant.plugin.tools import Tool
 from assistant.settings import Settings
+from assistant.settings_schema import nearest
 
 T = TypeVar("T", Tool, Job, Glance)
+
+RESERVED_NAMES = frozenset({"auto", "required", "none", "keep"})  # `--tool` and the router give these a meaning
 
 
 @dataclass
@@ -19,37 +22,63 @@ class Loaded(Generic[T]):
 
 
 def load(declaration: type[T]) -> Loaded[T]:
-    """Every tool, job or glance. Only the modules that declare one are imported."""
+    """Every tool, job or glance. Only the modules that may declare one are imported."""
     loaded: Loaded[T] = Loaded()
     for source in discovery.sources():
-        for name, _ in source.modules_with(declaration.__name__.lower()):
+        names = [name for name, _ in source.modules_with(declaration.__name__.lower())]
+        if declaration is Tool and not (source.path and source.path.is_dir()):
+            names = [source.module]  # a lone file is named when it is broken, even where it shows no decorator
+        for name in names:
             try:
                 members = vars(discovery.import_module(name)).values()
-            except (Exception, SystemExit) as error:
-                loaded.faults.append(_describe(source, error))
+            except discovery.BrokenPlugin as error:
+                loaded.faults += [str(error)] * (str(error) not in loaded.faults)
                 continue
-            loaded.found += [
-                member for member in members if isinstance(member, declaration) and member.function.__module__ == name
-            ]
+            declared = (each for each in members if isinstance(each, declaration) and each.function.__module__ == name)
+            loaded.found += dict.fromkeys(declared)
+    if declaration is Tool:
+        loaded.found = list(_usable(loaded.found, loaded.faults))
     return loaded
 
 
 def load_tools(settings: Settings) -> tuple[dict[str, Tool], list[str]]:
-    """The tools on offer by name, and a line for each plugin that failed."""
+    """The tools on offer by name, and a line for each plugin that failed or setting that fits no tool."""
     loaded = load(Tool)
     tools: dict[str, Tool] = {}
     for tool in loaded.found:
-        if tool.name in tools:
-            loaded.faults.append(f"{tool.function.__code__.co_filename}: the name {tool.name} is taken; rename it.")
-        elif tool.available is None or tool.available(settings):
-            tools[tool.name] = tool
-    return tools, loaded.faults
+        try:
+            if tool.available is None or tool.available(settings):
+                tools[tool.name] = tool
+        except Exception as error:
+            loaded.faults.append(f"Skipped {tool.name}, {discovery.describe(error, tool.function.__module__)}")
+    wrong = setting_faults(settings.tables, loaded.found)
+    return tools, loaded.faults + [f"{environment.config_file()}: {fault}" for fault in wrong]
 
 
-def _describe(source: discovery.Source, error: BaseException) -> str:
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    own = [f"{file}, line {line}" for file, line in places if file.startswith(str(source.path))]
-    reason = error.msg if isinstance(error, SyntaxError) else error
-    return f"Skipped a broken plugin, {own[-1] if own else source.path}: {type(error).__name__}: {reason}"
+def setting_faults(tables: Mapping[str, Any], tools: Iterable[Tool]) -> Iterator[str]:
+    """What the schema cannot tell without the plugins: a tool that is not there, or one that may not be allowed."""
+    risks = {tool.name: tool.risk for tool in tools}
+    permissions, timeouts = tables.get("permissions", {}), tables.get("guards", {}).get("timeouts", {})
+    for key, names in (("permissions", permissions), ("guards.timeouts", timeouts)):
+        for name in names:
+            if name not in risks:
+                yield f"{key}.{name} names no tool. The nearest is {key}.{nearest(name, risks)}."
+    for name, level in permissions.items():
+        if level == "allow" and risks.get(name) == "irreversible":
+            yield f'permissions.{name} cannot be "allow", since the tool is irreversible. The nearest is "ask".'
+
+
+def _usable(tools: Iterable[Any], faults: list[str]) -> Iterator[Any]:
+    taken = set(RESERVED_NAMES)
+    for tool in tools:
+        if tool.name in taken:
+            faults.append(f"Skipped {tool.name}, {tool.place}: that name is taken; rename the function.")
+            continue
+        try:
+            tool.examples.source.decode()
+        except (OSError, UnicodeDecodeError) as error:
+            files = tool.examples.folder / f"{tool.name}.*.txt"
+            faults.append(f"Skipped {tool.name}: {files} must be readable UTF-8 text ({error}).")
+            continue
+        taken.add(tool.name)
+        yield tool

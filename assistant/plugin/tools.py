@@ -42,13 +42,18 @@ class Tool:
         return self.function.__name__
 
     @property
+    def place(self) -> str:
+        code = inspect.unwrap(self.function).__code__
+        return f"{code.co_filename}, line {code.co_firstlineno}"
+
+    @property
     def has_effects(self) -> bool:
         """Whether running it may by itself change something, so that it is never repeated or taken as not run."""
         return self.risk != "read" and not self.proposes
 
     @cached_property
     def texts(self) -> Texts:
-        return Texts(inspect.getfile(self.function))
+        return Texts(inspect.getfile(inspect.unwrap(self.function)))
 
     @cached_property
     def schema(self) -> dict[str, Any]:
@@ -101,7 +106,7 @@ def tool(
     """
     if bare is not None:
         raise TypeError('write the decorator with brackets and keywords, as in @tool(risk="read")')
-    if isinstance(examples, str):
+    if isinstance(examples, str) or not all(isinstance(each, str) for each in examples):
         raise TypeError("examples must be a list of requests")
 
     def declare(function: Function) -> Tool:
@@ -121,6 +126,7 @@ def tool(
             if hints[key] is not Context:
                 note = notes.get(key, key.replace("_", " "))
                 parameters[key] = Parameter.from_hint(key, hints[key], note, declared.default is not declared.empty)
+        folder = Path(inspect.getfile(inspect.unwrap(function))).parent
         return Tool(
             function,
             description,
@@ -128,7 +134,7 @@ def tool(
             takes_context=Context in hints.values(),
             proposes=risk in {"add", "change"} and hints.get("return") is Result and preview is None,
             risk=risk,
-            examples=ExampleSet(name, Path(inspect.getfile(function)).with_name("examples"), tuple(examples)),
+            examples=ExampleSet(name, folder / "examples", tuple(examples)),
             kind=kind,
             verb=verb,
             available=available,
