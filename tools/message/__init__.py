@@ -1,0 +1,1 @@
+"""Email, through the user's own SMTP server."""
