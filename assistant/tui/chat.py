@@ -53,8 +53,8 @@ class ChatScreen(Screen[None]):
         for command in commands.COMMANDS:
             if command.key:
                 hint = say(f"hint.{command.name}") if command.hinted else ""
-                self._bindings.bind(command.key, command.name, hint, show=command.hinted)
-        self._bindings.bind("ctrl+p", "app.command_palette", say("hint.palette"), show=False)
+                self._bindings.bind(command.key, command.name, hint, show=command.hinted, priority=True)
+        self._bindings.bind("ctrl+p", "app.command_palette", say("hint.palette"), show=False, priority=True)
 
     def compose(self) -> ComposeResult:
         with Vertical(id="main"):
@@ -212,6 +212,8 @@ class ChatScreen(Screen[None]):
     def on_consent_wanted(self, message: runner.ConsentWanted) -> None:
         from assistant.tui.confirm import Confirm
 
+        if message.request.cancelled.is_set():  # Esc came while this message was on its way
+            return
         dialog = Confirm(message.confirmation, self.prompt.insert)
         self.app.push_screen(dialog, lambda consent: message.answer.set_result(consent or Consent.NO))
 

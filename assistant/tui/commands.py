@@ -19,7 +19,7 @@ COMMANDS = [
     Command("new", "ctrl+n", hinted=True),
     Command("resume", "ctrl+r", hinted=True),
     Command("undo"),
-    Command("model", "ctrl+l"),
+    Command("model", "ctrl+l", hinted=True),
     Command("panel", "ctrl+t", hinted=True),
     Command("steps", "ctrl+o"),
     Command("theme"),

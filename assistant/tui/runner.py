@@ -39,6 +39,7 @@ class Happened(Message):
 
 @dataclass
 class ConsentWanted(Message):
+    request: Request
     confirmation: Confirmation
     answer: Future[Consent]
 
@@ -216,10 +217,9 @@ class Runner:
     def _confirm(self, confirmation: Confirmation) -> Consent:
         assert self._running
         answer: Future[Consent] = Future()
-        cancelled = self._running.request.cancelled
-        if not cancelled.is_set():
-            self._post(ConsentWanted(confirmation, answer))
-        while not cancelled.is_set():
+        request = self._running.request
+        self._post(ConsentWanted(request, confirmation, answer))
+        while not request.cancelled.is_set():
             with suppress(TimeoutError):
                 return answer.result(QUIT_CHECK_SECONDS)
         return Consent.NO

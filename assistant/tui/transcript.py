@@ -33,7 +33,7 @@ class Transcript(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.welcome = Welcome()
-        self._turns: list[Turn] = []
+        self.turns: list[Turn] = []
         self._views: list[TurnView] = []
         self._first = 0  # the place of the first view's turn
         self._steps_open = False
@@ -53,7 +53,7 @@ class Transcript(VerticalScroll, can_focus=False):
         """Replace what is shown, and go to its end."""
         async with self._rebuilding, self.batch():
             await self.remove_children(self._views)
-            self._turns, self._first = turns, max(0, len(turns) - TURNS_AT_ONCE)
+            self.turns, self._first = turns, max(0, len(turns) - TURNS_AT_ONCE)
             self._views = [self._view(turn) for turn in turns[self._first :]]
             await self.mount_all(self._views)
             self._settle()
@@ -63,10 +63,10 @@ class Transcript(VerticalScroll, can_focus=False):
             for view in self._views:
                 view.close_question()
         if not self._reaches_end:
-            await self.show([*self._turns, turn])
+            await self.show([*self.turns, turn])
             return
         async with self._rebuilding:
-            self._turns.append(turn)
+            self.turns.append(turn)
             self._views.append(self._view(turn))
             await self.mount(self._views[-1])
             self._settle()
@@ -97,15 +97,16 @@ class Transcript(VerticalScroll, can_focus=False):
 
     @property
     def _reaches_end(self) -> bool:
-        return self._first + len(self._views) == len(self._turns)
+        return self._first + len(self._views) == len(self.turns)
 
     def _view(self, turn: Turn) -> TurnView:
-        is_last = turn is next((each for each in reversed(self._turns) if each.text), None)
+        is_last = turn is next((each for each in reversed(self.turns) if each.text), None)
         return TurnView(turn, steps_open=self._steps_open, is_last=is_last, can_undo=turn.request == self._undoable)
 
     def _settle(self) -> None:
-        self.welcome.display = not any(turn.text for turn in self._turns)
-        self.anchor(bool(self._turns))
+        self.welcome.display = not any(turn.text for turn in self.turns)
+        self.anchor(not self.welcome.display)  # an anchor would drag the welcome to the foot of the screen
+        self.scroll_end(animate=False)
         self.call_after_refresh(self._slide)
 
     def _regions(self) -> dict[Widget, Region]:
@@ -117,13 +118,13 @@ class Transcript(VerticalScroll, can_focus=False):
         async with self._rebuilding:
             top, height = self.scroll_y, self.size.height
             end = self._first + len(self._views)
-            earlier = self._turns[max(0, self._first - TURNS_AT_ONCE) : self._first] if top < height else []
-            later = self._turns[end : end + TURNS_AT_ONCE] if self.max_scroll_y - top < height else []
+            earlier = self.turns[max(0, self._first - TURNS_AT_ONCE) : self._first] if top < height else []
+            later = self.turns[end : end + TURNS_AT_ONCE] if self.max_scroll_y - top < height else []
             spare = SPARE_SCREENS * height
             regions = self._regions()
             above = [view for view in self._views[:-1] if regions[view].bottom < top - spare]
             below = [view for view in self._views[1:] if regions[view].y > top + height + spare]
-            if self._reaches_end and not self.is_anchored and self._turns and top >= self.max_scroll_y:
+            if self._reaches_end and not self.is_anchored and self.turns and top >= self.max_scroll_y:
                 self.anchor()
             if not (earlier or later or above or below) or not height:
                 return

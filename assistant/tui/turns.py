@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from rich.cells import cell_len
 from textual.app import ComposeResult
-from textual.containers import VerticalGroup
-from textual.content import Content
+from textual.containers import Grid, VerticalGroup
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
@@ -16,6 +14,7 @@ from textual.widgets import Static
 from assistant.agent.conversations import Turn
 from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Status, Text
 from assistant.plugin import Question
+from assistant.text import printable
 from assistant.tui.controls import Choices, Control
 from assistant.tui.views import Views
 from assistant.tui.words import duration, plain, say
@@ -24,27 +23,40 @@ ECHOED_LINES, ECHOED_CHARACTERS = 8, 600  # of a long paste
 LONGEST_DETAIL = 2000
 
 
-class Step(Control):
+class Step(VerticalGroup):
     """Opens to show the call, what the model wrote, and how long each took."""
 
     def __init__(self, planned: Planned | None, outcome: Outcome | None, is_open: bool) -> None:
-        super().__init__("")
-        self._planned, self._outcome = planned, outcome
-        self.open(is_open)
+        super().__init__()
+        self._planned, self._outcome, self._is_open = planned, outcome, is_open
 
-    def press(self) -> None:
-        self.open(not self.has_class("-open"))
+    def compose(self) -> ComposeResult:
+        yield Control(self._heading())
+        if self._is_open:
+            yield self._table()
+
+    def on_control_pressed(self, event: Control.Pressed) -> None:
+        event.stop()
+        self.open(not self._is_open)
 
     def open(self, is_open: bool) -> None:
-        self.set_class(is_open, "-open")
+        if is_open != self._is_open:
+            self._is_open = is_open
+            self.query_one(Control).update(self._heading())
+            self.query(Grid).remove()
+            if is_open:
+                self.mount(self._table())
+
+    def _heading(self) -> str:
         name = self._outcome.call.tool if self._outcome else say("no_call")
         seconds = sum(part.seconds for part in (self._planned, self._outcome) if part)
-        lines = [plain(f"{'▾' if is_open else '▸'} {name} · {duration(seconds)}")]
-        details = {say(f"step.{key}"): text for key, text in self._details()} if is_open else {}
-        for label, text in details.items():
-            gap = " " * (max(map(cell_len, details)) - cell_len(label) + 2)
-            lines.append(plain(f"  {label}{gap}") + plain(text[:LONGEST_DETAIL], "$foreground"))
-        self.update(Content("\n").join(lines))
+        return f"{'▾' if self._is_open else '▸'} {printable(name)} · {duration(seconds)}"
+
+    def _table(self) -> Grid:
+        cells = []
+        for key, text in self._details():
+            cells += [Static(plain(say(f"step.{key}"))), Static(plain(text[:LONGEST_DETAIL], "$foreground"))]
+        return Grid(*cells)
 
     def _details(self) -> Iterator[tuple[str, str]]:
         planned, outcome = self._planned, self._outcome
@@ -80,7 +92,7 @@ class TurnView(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         if self.turn.text:
-            yield Static(plain(_clipped(self.turn.text)), classes="request")
+            yield Static(plain("› ", "$primary") + plain(_clipped(self.turn.text).replace("\n", "\n  ")), classes="request")
         yield from self._answer()
 
     async def follow(self, event: Event) -> None:
@@ -108,7 +120,8 @@ class TurnView(VerticalGroup):
         """Something else has been said since, so a number would no longer mean one of these."""
         self._is_last = False
         for choices in self.query(Choices):
-            choices.disabled = True
+            choices.disabled, choices.highlighted = True, None
+        self.query(".hint").remove()
 
     def on_control_pressed(self, event: Control.Pressed) -> None:
         event.stop()
@@ -129,8 +142,6 @@ class TurnView(VerticalGroup):
             match event := block[0]:
                 case Planned():
                     planned = event
-                case Note():
-                    yield Static(plain(event.text), classes="note")
                 case Outcome():
                     parts = [*self._reply(event.result.reply, numbered), *self._rest(event, planned)]
                     yield Card(*parts, status=event.status, changed=event.changed)
@@ -141,6 +152,7 @@ class TurnView(VerticalGroup):
                     if is_answer and finished and planned:
                         parts.append(Step(planned, None, self._steps_open))
                     yield Card(*parts, status=finished.status if is_answer and finished else None)
+        yield from (Static(plain(note.text), classes="note") for note in self.turn.events if isinstance(note, Note))
         if self.turn.text and not self.turn.events:
             yield Static("…", classes="waiting")
 
@@ -156,6 +168,8 @@ class TurnView(VerticalGroup):
             choices = Choices().offer([(key, plain(f"{key}. {label}")) for key, label in labels.items()])
             choices.disabled = not self._is_last
             yield choices
+            if self._is_last:
+                yield Static(plain(say("pick_hint")), classes="hint")
 
     def _rest(self, outcome: Outcome, planned: Planned | None) -> Iterator[Widget]:
         if outcome.result.views:

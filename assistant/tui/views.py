@@ -1,13 +1,13 @@
 """Draws the views of a result: lists, tables, sparklines and Markdown."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from rich import table
-from rich.cells import cell_len
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, NewLine, RenderableType, RenderResult
 from rich.constrain import Constrain
+from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
@@ -22,7 +22,7 @@ from assistant.tui.words import say
 
 ROWS_AT_ONCE = 100  # drawing thousands would stall the screen
 LONGEST_ROW = 2000  # characters
-SPARKLINE_WIDTH = 48
+SPARKLINE_WIDTH, WIDEST_BAR, NARROWEST_TEXT = 48, 6, 18  # cells
 
 
 class Views(VerticalGroup):
@@ -50,7 +50,7 @@ class Views(VerticalGroup):
 
 
 class Page(Widget):
-    COMPONENT_CLASSES = {"page--accent", "page--muted", "page--warm"}  # noqa: RUF012
+    COMPONENT_CLASSES = {"page--accent", "page--muted", "page--warm", "page--faint"}  # noqa: RUF012
 
     def __init__(self, views: Sequence[View]) -> None:
         super().__init__()
@@ -58,7 +58,7 @@ class Page(Widget):
 
     def render(self) -> RenderableType:
         # Lists that follow each other, such as the days of an agenda, share their columns.
-        leads = [cell_len(row.lead) for view in self._views if isinstance(view, Listing) for row in view.rows]
+        leads = [_text(row.lead).cell_len for view in self._views if isinstance(view, Listing) for row in view.rows]
         parts: list[RenderableType] = []
         for _, run in groupby(self._views, type):
             for place, view in enumerate(run):
@@ -70,7 +70,7 @@ class Page(Widget):
     def _draw(self, view: View, lead_width: int) -> Iterator[RenderableType]:
         match view:
             case Listing():
-                yield from self._listing(view, lead_width)
+                yield _Rows(view, lead_width, self._style("accent"), self._style("muted"))
             case Table():
                 yield self._table(view)
             case Series():
@@ -79,20 +79,6 @@ class Page(Widget):
                 from assistant.tui.markdown import Document
 
                 yield Document(view.text, self._style("accent"), self._style("muted"))
-
-    def _listing(self, listing: Listing, lead_width: int) -> Iterator[RenderableType]:
-        if listing.heading:
-            yield _text(listing.heading, Style(bold=True))
-        for has_lead, rows in groupby(listing.rows, lambda row: bool(row.lead)):
-            grid = table.Table.grid(padding=(0, 2, 0, 0))
-            if has_lead:
-                grid.add_column(style=self._style("accent"), overflow="fold")
-            grid.add_column(overflow="fold")
-            for row in rows:
-                lead = _text(row.lead + " " * (lead_width - cell_len(row.lead)))
-                line = _text(row.text) + _text(f"  {row.note}" if row.note else "", self._style("muted"))
-                grid.add_row(*[lead] * has_lead, line)
-            yield grid
 
     def _table(self, view: Table) -> RenderableType:
         grid = table.Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style=self._style("muted"))
@@ -103,16 +89,46 @@ class Page(Widget):
         return grid
 
     def _series(self, series: Series) -> Iterator[RenderableType]:
-        if series.values:
-            cool, warm = self._style("accent").color, self._style("warm").color
-            width = len(series.values) * max(1, SPARKLINE_WIDTH // len(series.values))
-            colours = {"min_color": cool, "max_color": warm} if cool and warm else {}
-            line = Sparkline(series.values, width=None, height=2, **colours)  # type: ignore[arg-type]
+        if values := series.values:
+            low, high = self._style("faint").color, self._style("warm").color
+            width = len(values) * min(max(1, SPARKLINE_WIDTH // len(values)), WIDEST_BAR)
+            colours = {"min_color": low, "max_color": high} if low and high else {}
+            line = Sparkline(values, width=None, height=2, **colours)  # type: ignore[arg-type]
             yield Constrain(line, min(width, 2 * SPARKLINE_WIDTH))
-            yield _text(series.label, self._style("muted"))
+            yield NewLine()
+            span = say("span", low=round(min(values), 2), high=round(max(values), 2))
+            yield _text(f"{series.label} · {span}", self._style("muted"))
 
     def _style(self, name: str) -> Style:
         return Style(color=self.get_component_rich_style(f"page--{name}").color)
+
+
+@dataclass
+class _Rows:
+    """A list with its leads in a column or, where that would leave the text little room, on lines of their own."""
+
+    listing: Listing
+    lead_width: int
+    accent: Style
+    muted: Style
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if self.listing.heading:
+            yield _text(self.listing.heading, Style(bold=True))
+        column = self.lead_width + 2
+        is_stacked = options.max_width - column < NARROWEST_TEXT
+        for row in self.listing.rows:
+            lead = _text(row.lead, self.accent)
+            text = _text(row.text) + _text(f"  {row.note}" if row.note else "", self.muted)
+            if not row.lead:
+                yield text
+            elif is_stacked:
+                yield from (lead, Padding.indent(text, 2))
+            else:
+                lead.pad_right(column - lead.cell_len)
+                for place, line in enumerate(text.wrap(console, options.max_width - column)):
+                    line.rstrip()
+                    yield (Text(" " * column) if place else lead) + line
 
 
 def _text(text: str, style: Style | str = "") -> Text:
