@@ -1,5 +1,6 @@
 """Helpers for the tests of events, reminders and ringing."""
 
+import asyncio
 import os
 from pathlib import Path
 
@@ -32,9 +33,9 @@ def remind(text, phrase, **arguments):
     return call(create_reminder, text=text, time=when(phrase), **arguments)
 
 
-def listed(first="2027-03-10", until="2027-04-01"):
+def listed(first="2027-03-10", end="2027-04-01"):
     """The start, to the minute, and the title of everything in the agenda."""
-    return [(entry["start"][:16], entry["title"]) for entry in agenda.function(Context.current(), first, until).data]
+    return [(entry["start"][:16], entry["title"]) for entry in agenda.function(Context.current(), first, end).data]
 
 
 def starts(*window):
@@ -59,7 +60,9 @@ def component(kind, uid, lines):
 
 
 def calendar(*components):
-    return "|".join(["BEGIN:VCALENDAR|VERSION:2.0|PRODID:-//other//EN", *components, "END:VCALENDAR|"]).replace("|", "\r\n")
+    return "|".join(["BEGIN:VCALENDAR|VERSION:2.0|PRODID:-//other//EN", *components, "END:VCALENDAR|"]).replace(
+        "|", "\r\n"
+    )
 
 
 def put(name, *components, collection="personal"):
@@ -76,3 +79,10 @@ def put_event(name, lines, **options):
 
 def put_task(name, lines, **options):
     return put(name, component("VTODO", name, f"SUMMARY:{name}|{lines}"), **options)
+
+
+async def until(condition):
+    """Wait for another process."""
+    async with asyncio.timeout(120):
+        while not condition():
+            await asyncio.sleep(0.05)

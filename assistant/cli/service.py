@@ -1,5 +1,8 @@
 """`assistant service`."""
 
+import os
+import sys
+
 import typer
 
 from assistant.cli.output import JsonFlag, note, show, show_json
@@ -12,9 +15,14 @@ app = new_app(help="Ring reminders while the chat is closed.", no_args_is_help=T
 @app.command()
 def run() -> None:
     """Run in the foreground until stopped."""
-    from assistant.service.daemon import serve
+    if sys.platform == "win32":  # there, exec would leave the foreground
+        from assistant.service.daemon import serve
 
-    serve(note)
+        serve(note)
+    else:
+        from assistant.service.startup import command
+
+        os.execv(sys.executable, command())
 
 
 @app.command()

@@ -45,7 +45,8 @@ def take(older_than: float = 0) -> list[Ring]:
         due = datetime.fromisoformat(ring.due)
         if ctx.now - due > LATE:
             when = dates.describe(due, ctx.now, ctx.language, ctx.conventions)
-            ring = replace(ring, body=f"{say(ctx.language, 'late', when=when)}\n{ring.body}".strip())
+            when, rest = (ring.body, "") if ring.body.startswith(when) else (when, ring.body)
+            ring = replace(ring, body=f"{say(ctx.language, 'late', when=when)}\n{rest}".strip())
         rings.append(ring)
     return rings
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant import environment
-from assistant.storage import locked, write_atomic
+from assistant.storage import cache, locked, write_atomic
 
 LEASE_SECONDS = 60
 KEEP_SECONDS = 90 * 86400  # a job must have stopped yielding a key by then
@@ -88,24 +88,22 @@ def _digest(ring: Ring) -> str:
 
 
 def _posted_file() -> Path:
-    return environment.state_dir() / "rung.json"
+    return environment.state_dir() / "rung"
 
 
 def _waiting_file() -> Path:
     """It holds the user's words, so it lies where `purge` reaches it."""
-    return environment.history_dir() / "waiting.json"
+    return environment.history_dir() / "waiting"
 
 
 def _load(path: Path) -> dict[str, Any]:
     """A damaged file counts as empty: ringing twice is better than never again."""
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
+    content: dict[str, Any] = json.loads(cache.load(path) or "{}")
+    return content
 
 
 def _save(path: Path, content: dict[str, Any]) -> None:
     if content:
-        write_atomic(path, json.dumps(content).encode())
+        write_atomic(path, cache.sealed(json.dumps(content).encode()))
     else:
         path.unlink(missing_ok=True)

@@ -62,13 +62,13 @@ def install() -> Path:
     has_systemd = len(choices) > 1 and _fault(["systemctl", "--user", "show-environment"]) is None
     launcher = choices[0] if has_systemd else choices[-1]
     write_atomic(launcher.file, launcher.content)
-    for command in launcher.start:
-        if fault := _fault(command):
+    for step in launcher.start:
+        if fault := _fault(step):
             launcher.file.unlink()
-            raise AssistantError(f"`{' '.join(command)}` failed: {fault}")
+            raise AssistantError(f"`{' '.join(step)}` failed: {fault}")
     if not launcher.start:
         nowhere = subprocess.DEVNULL
-        subprocess.Popen(_command(), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+        subprocess.Popen(command(), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
     if not _wait_until(running=True):
         raise AssistantError(
             f"Wrote {launcher.file}, but the service did not start. `assistant service run` shows why."
@@ -80,8 +80,8 @@ def uninstall() -> bool:
     """Stop the service and its start at login. Returns whether there was either."""
     found = [launcher for launcher in launchers() if launcher.file.exists()]
     for launcher in found:
-        for command in launcher.stop:
-            _fault(command)  # the manager may never have loaded it
+        for step in launcher.stop:
+            _fault(step)  # the manager may never have loaded it
         launcher.file.unlink()
     if running := is_listening("service"):
         with suppress(ProcessLookupError):
@@ -90,10 +90,10 @@ def uninstall() -> bool:
     return bool(found) or running
 
 
-def _command() -> list[str]:
+def command() -> list[str]:
     windowless = Path(sys.executable).with_name("pythonw.exe")
     # -P: a folder called "assistant" in the working directory must not be taken for the package.
-    return [str(windowless) if windowless.exists() else sys.executable, "-P", "-m", "assistant", "service", "run"]
+    return [str(windowless) if windowless.exists() else sys.executable, "-P", "-m", "assistant.service"]
 
 
 def _systemd_unit(config: Path, variables: dict[str, str]) -> Launcher:
@@ -104,7 +104,7 @@ def _systemd_unit(config: Path, variables: dict[str, str]) -> Launcher:
         "[Unit]",
         "Description=Assistant reminders",
         "[Service]",
-        f"ExecStart=:{' '.join(map(quoted, _command()))}",  # the colon turns $ expansion off
+        f"ExecStart=:{' '.join(map(quoted, command()))}",  # the colon turns $ expansion off
         *(f"Environment={quoted(f'{name}={value}')}" for name, value in variables.items()),
         "Restart=on-failure",
         "RestartSec=10",
@@ -121,7 +121,7 @@ def _autostart_entry(config: Path, variables: dict[str, str]) -> Launcher:
         escaped = re.sub(r'[\\"`$]', r"\\\g<0>", word).replace("\\", "\\\\")
         return '"' + escaped.replace("%", "%%").replace("\n", "\\n") + '"'
 
-    words = ["env", *(f"{name}={value}" for name, value in variables.items()), *_command()]
+    words = ["env", *(f"{name}={value}" for name, value in variables.items()), *command()]
     lines = ["[Desktop Entry]", "Type=Application", "Name=Assistant reminders", f"Exec={' '.join(map(quoted, words))}"]
     return Launcher(config / "autostart" / f"{APP}.desktop", _file(lines))
 
@@ -130,7 +130,7 @@ def _launch_agent(variables: dict[str, str]) -> Launcher:
     file = Path.home() / "Library/LaunchAgents" / f"{APP}.plist"
     agent = {
         "Label": APP,
-        "ProgramArguments": _command(),
+        "ProgramArguments": command(),
         "EnvironmentVariables": variables,
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},
@@ -145,7 +145,7 @@ def _startup_script(variables: dict[str, str]) -> Launcher:
         "@echo off",
         "chcp 65001 >nul",  # the rest is UTF-8
         *(f'set "{name}={value}"' for name, value in variables.items()),
-        'start "" ' + " ".join(f'"{word}"' for word in _command()),
+        'start "" ' + " ".join(f'"{word}"' for word in command()),
     ]
     content = _file(lines).replace(b"%", b"%%").replace(b"\n", b"\r\n")
     return Launcher(folder / "Microsoft/Windows/Start Menu/Programs/Startup" / f"{APP}.cmd", content)
@@ -155,10 +155,10 @@ def _file(lines: Sequence[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _fault(command: Sequence[str]) -> str | None:
+def _fault(words: Sequence[str]) -> str | None:
     """Run a command, and return why it failed if it did."""
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=WAIT_SECONDS)
+        done = subprocess.run(words, capture_output=True, text=True, timeout=WAIT_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
     return (" ".join(done.stderr.split()) or f"exit code {done.returncode}") if done.returncode else None

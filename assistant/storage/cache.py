@@ -20,9 +20,14 @@ def load(file: Path) -> bytes | None:
     return content if saved[-4:] == _checksum(content) else None
 
 
+def sealed(content: bytes) -> bytes:
+    """What `load` accepts."""
+    return content + _checksum(content)
+
+
 def save(file: Path, content: bytes) -> None:
     with suppress(OSError):  # a full or read-only disk only costs time
-        write_atomic(file, content + _checksum(content), durable=False)
+        write_atomic(file, sealed(content), durable=False)
 
 
 def load_or_make(file: Path, make: Callable[[], bytes]) -> bytes:

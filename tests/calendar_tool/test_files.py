@@ -137,7 +137,9 @@ def test_an_indexed_listing_loads_no_calendar_library(command):
     add("Rowing", "every Friday at 7am")
     remind("stretch", "daily at 8am")
     run(command)
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "assistant", command], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "assistant", command], capture_output=True, text=True
+    )
     assert "stretch" in done.stdout
     assert not [name for name in ("icalendar", "dateutil", "rich", "numpy") if name in done.stderr]
 

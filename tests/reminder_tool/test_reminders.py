@@ -49,7 +49,7 @@ def test_just_after_midnight_the_date_chosen_is_named(monkeypatch):
 def test_a_store_that_cannot_be_written_is_a_failure():
     vdir().mkdir(parents=True)
     (vdir() / "personal").write_text("in the way")
-    with pytest.raises(OSError):
+    with pytest.raises(AssistantError, match="Could not write"):
         remind("feed the cat", "at 9:40pm")
 
 

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -106,6 +106,8 @@ def replace(component: Component, name: str, value: Any) -> None:
 def set_time(component: Component, name: str, moment: date) -> None:
     """Keeps the property's own parameters, but for those that describe the old value."""
     old = component.get(name)
+    if isinstance(moment, datetime) and moment.fold:  # with a TZID, an hour that comes twice means the first
+        moment = moment.astimezone(UTC)
     component[name] = vDDDTypes(moment)
     if old is not None:
         component[name].params.update({key: old.params[key] for key in old.params if key not in {"TZID", "VALUE"}})

@@ -24,8 +24,8 @@ def add(
 ) -> tuple[Change, Entry]:
     event = Event()
     event.add("SUMMARY", ics.one_line(title))
-    event.add("DTSTART", span[0])
-    event.add("DTEND", span[1])
+    set_time(event, "DTSTART", span[0])
+    set_time(event, "DTEND", span[1])
     if location := ics.one_line(location):
         event.add("LOCATION", location)
     if rule:

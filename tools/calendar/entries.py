@@ -117,6 +117,11 @@ def seconds(moment: date, zone: tzinfo | None) -> int:
     return int(aware(moment, zone).timestamp())
 
 
+def is_before(moment: datetime, other: datetime) -> bool:
+    """`<` goes by the wall clock, which is wrong in the hour that comes twice when daylight saving ends."""
+    return moment.timestamp() < other.timestamp()
+
+
 def after(moment: Moment, length: timedelta) -> Moment:
     """Whole days keep the hour across daylight saving; anything else is time that really passes."""
     if isinstance(moment, datetime) and moment.tzinfo and length.seconds:

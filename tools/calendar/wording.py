@@ -8,7 +8,7 @@ from assistant import dates
 from assistant.dates.clocks import day_of
 from assistant.plugin import Change, Context, Item, Listing, Preview, Question, Result, Row, Texts, When, is_listening
 
-from .entries import EVENT, REMINDER, Entry
+from .entries import EVENT, REMINDER, Entry, is_before
 
 say = Texts(__file__)
 
@@ -116,6 +116,6 @@ def warn_if_silent(ctx: Context, due: datetime) -> None:
 def ask_time(ctx: Context, prompt: str) -> When:
     """Ask for a time in place of one that will not do, until the answer names one that has not passed."""
     answer = dates.read(ctx.ask("time", prompt), ctx.now, ctx.conventions)
-    if answer is None or answer.start is None or answer.at_default_hour(ctx.now) < ctx.now:
+    if answer is None or answer.start is None or is_before(answer.at_default_hour(ctx.now), ctx.now):
         raise Question("time", prompt)
     return answer

@@ -6,7 +6,7 @@ from assistant.dates.clocks import HALF_DAY, HOUR
 from assistant.plugin import Context, Preview, Ref, Result, Texts, When
 
 from ..calendar import finding
-from ..calendar.entries import REMINDER, Entry, after, aware
+from ..calendar.entries import REMINDER, Entry, after, aware, is_before
 from ..calendar.store import Store
 from ..calendar.wording import Words, ask_time
 
@@ -18,7 +18,7 @@ def wording(ctx: Context) -> Words:
 
 
 def rung_within(store: Store, length: timedelta) -> list[Entry]:
-    return store.between(REMINDER, store.ctx.now - length, store.ctx.now + timedelta(seconds=1))
+    return store.between(REMINDER, store.ctx.now - length, after(store.ctx.now, timedelta(seconds=1)))
 
 
 def choose(store: Store, ref: Ref, period: When | None = None) -> Entry:
@@ -50,7 +50,7 @@ def reschedule(store: Store, reminder: Entry, time: When, *, once: bool = False)
         rung = _snoozed_time(store, reminder, time)
         reminder, once = rung or reminder, rung is not None or _is_length(time)
     due = _new_due(ctx, reminder, time)
-    if due <= ctx.now:
+    if not is_before(ctx.now, due):
         time = ask_time(ctx, words("has_passed", when=words.span(due)))
         due = time.at_default_hour(ctx.now)
     if once and reminder.repeats and not time.repeat:
@@ -83,9 +83,10 @@ def _snoozed_time(store: Store, reminder: Entry, time: When) -> Entry | None:
 def _new_due(ctx: Context, reminder: Entry, time: When) -> datetime:
     """What is left unsaid stays as it was, unless that would leave an overdue reminder in the past."""
     if not reminder.undated:
+        overdue = reminder.at <= ctx.now.timestamp()
         if _is_length(time):
-            return after(max(aware(reminder.start, reminder.zone), ctx.now), time.duration or timedelta())
+            return after(ctx.now if overdue else aware(reminder.start, reminder.zone), time.duration or timedelta())
         due = When(time.moved(reminder.start)).at_default_hour(ctx.now)
-        if due > ctx.now or (time.start is None and reminder.at > ctx.now.timestamp()):
+        if is_before(ctx.now, due) or (time.start is None and not overdue):
             return due
     return time.at_default_hour(ctx.now)

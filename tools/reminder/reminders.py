@@ -7,7 +7,7 @@ from assistant.plugin import Context, Needed, NewTime, NotFound, Option, Period,
 from assistant.plugin.context import MOST_OPTIONS
 
 from ..calendar import finding
-from ..calendar.entries import EVENT, REMINDER, Entry
+from ..calendar.entries import EVENT, REMINDER, Entry, is_before
 from ..calendar.store import Store
 from ..calendar.wording import ask_time, warn_if_silent
 from . import changing, listing
@@ -41,7 +41,7 @@ def create_reminder(
     elif time.start and time.shift is not None:
         time = tasks.led(store, text, time)
     due = time.at_default_hour(ctx.now)
-    if due < ctx.now.replace(microsecond=0):
+    if is_before(due, ctx.now.replace(microsecond=0)):
         time = ask_time(ctx, words("has_passed", when=words.span(due)))
         due = time.at_default_hour(ctx.now)
     name = text.strip() or words("timer" if time.start is None else "alarm")

@@ -24,7 +24,7 @@ def add(store: Store, text: str, due: datetime, rule: str | None, *, alarm: bool
     task = Todo()
     task.add("SUMMARY", ics.one_line(text))
     task.add("STATUS", "NEEDS-ACTION")
-    task.add("DUE", due)
+    set_time(task, "DUE", due)
     if alarm:
         task.add("CATEGORIES", [ALARM_CATEGORY])
     documents.add_alarm(task, timedelta(), from_end=True)  # for phones; it follows DUE when another program moves that
