@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.command import CommandPalette
 from textual.screen import Screen
@@ -22,18 +23,26 @@ class ChatApp(App[None]):
     CSS_PATH = "chat.tcss"
 
     def __init__(self, opener: runner.Opener = runner.open_session) -> None:
-        super().__init__()
         settings = Settings.load()
+        theme = themes.chosen(settings)
+        super().__init__(ansi_color=theme == themes.COLOURLESS)  # or NO_COLOR would paint black on black
         say.language = Conventions.of(settings).language
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
-        self.theme = themes.chosen(settings)
+        self.theme = theme
         self.threads = Threads()
         self._opener = opener
 
     def get_default_screen(self) -> ChatScreen:
         self.chat = ChatScreen(self.threads, self._opener)
         return self.chat
+
+    async def on_event(self, event: events.Event) -> None:
+        """Typing always goes to the prompt. The focus moves here, before a later Enter can be sent to a button."""
+        is_text = isinstance(event, events.Paste) or (isinstance(event, events.Key) and event.is_printable)
+        if is_text and self.screen is self.chat:
+            self.chat.set_focus(self.chat.prompt)
+        await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for command in COMMANDS:

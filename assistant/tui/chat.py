@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from pathlib import Path
 
-from textual import events, on, work
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -16,7 +16,7 @@ from assistant.agent.events import Consent, Finished, Note, Outcome
 from assistant.errors import AssistantError
 from assistant.text import printable
 from assistant.tui import commands, runner, themes, watcher
-from assistant.tui.controls import Choices, Control
+from assistant.tui.controls import Choices
 from assistant.tui.panels import Notices, SidePanel, StatusLine
 from assistant.tui.prompt import Prompt
 from assistant.tui.threads import Threads
@@ -32,7 +32,10 @@ class ChatScreen(Screen[None]):
     BINDINGS = [  # noqa: RUF012
         Binding("escape", "cancel", show=False),
         Binding("ctrl+c", "interrupt", show=False),
-        Binding("tab", "reach", show=False),
+        Binding("tab", "reach(1)", show=False),
+        Binding("shift+tab", "reach(-1)", show=False),
+        Binding("ctrl+home", "jump(True)", show=False, priority=True),
+        Binding("ctrl+end", "jump(False)", show=False, priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),
         Binding("pagedown", "page(1)", show=False, priority=True),
     ]
@@ -73,13 +76,6 @@ class ChatScreen(Screen[None]):
 
     def on_resize(self) -> None:
         self._place_panel()
-
-    def on_key(self, event: events.Key) -> None:
-        """Typing always goes to the prompt."""
-        if event.is_printable and event.character:
-            event.stop()
-            self.set_focus(self.prompt)
-            self.prompt.insert(event.character)
 
     def tell(self, text: str, *, is_fault: bool = False) -> None:
         self.notify(printable(text), severity="warning" if is_fault else "information", markup=False)
@@ -184,14 +180,16 @@ class ChatScreen(Screen[None]):
         else:
             self.app.exit()
 
-    def action_reach(self) -> None:
-        """From the prompt, Tab goes to a notice's first button, or else to the latest control."""
-        if not self.prompt.has_focus:
-            self.focus_next()
-        elif self.notices.display:
-            self.notices.query(Control).first().focus()
-        else:
-            self.focus_previous()
+    def action_reach(self, direction: int) -> None:
+        """Tab goes from the prompt to a notice's buttons, and then back through the conversation's."""
+        chain = self.focus_chain
+        notices, controls = ([each for each in chain if at in each.ancestors] for at in (self.notices, self.transcript))
+        order = [self.prompt, *notices, *reversed(controls)]
+        place = order.index(self.focused) if self.focused in order else 0
+        self.set_focus(order[(place + direction) % len(order)])
+
+    async def action_jump(self, to_start: bool) -> None:
+        await self.transcript.show(self.transcript.turns, at_start=to_start)
 
     def action_page(self, direction: int) -> None:
         self.transcript.scroll_relative(y=direction * (self.transcript.size.height - 2), animate=False, immediate=True)
@@ -214,7 +212,7 @@ class ChatScreen(Screen[None]):
 
         if message.request.cancelled.is_set():  # Esc came while this message was on its way
             return
-        dialog = Confirm(message.confirmation, self.prompt.insert)
+        dialog = Confirm(message.confirmation, self.prompt.extend)
         self.app.push_screen(dialog, lambda consent: message.answer.set_result(consent or Consent.NO))
 
     async def on_noted(self, message: runner.Noted) -> None:

@@ -16,6 +16,10 @@ from assistant.tui.words import plain, say
 QUIET_SECONDS = 0.4  # sooner than this after it opens, or after typing, a key or click was not meant for the question
 
 
+class Answer(Button):
+    FOCUS_ON_CLICK = False  # or a click that came too early would leave Yes under the next Enter
+
+
 class Confirm(ModalScreen[Consent]):
     """No single key approves: the focus starts on No, and must be moved."""
 
@@ -42,7 +46,7 @@ class Confirm(ModalScreen[Consent]):
                 yield Static(Content("\n").join(self._lines()))
             with HorizontalGroup(id="answers"):
                 for consent in [Consent.NO, Consent.YES, *[Consent.ALWAYS] * confirmation.may_be_always]:
-                    yield Button(plain(say(consent.name.lower())), id=consent.name, compact=True)
+                    yield Answer(plain(say(consent.name.lower())), id=consent.name, compact=True)
             yield Static(plain(say("confirm_hint")), classes="hint")
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
@@ -50,12 +54,14 @@ class Confirm(ModalScreen[Consent]):
 
     def on_key(self, event: events.Key) -> None:
         is_early = event.time < self._quiet_from
-        if event.is_printable and event.character:
-            self._typed(event.character)
         if event.is_printable or (is_early and event.key == "enter"):
-            self._quiet_from = event.time + QUIET_SECONDS
+            self._keep_typing(event.character if event.is_printable else "", event.time)
         if is_early and event.key != "escape":
             event.stop()
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self._keep_typing(event.text, event.time)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.time >= self._quiet_from and self.is_active:
@@ -67,6 +73,11 @@ class Confirm(ModalScreen[Consent]):
     def action_scroll_items(self, direction: int) -> None:
         items = self.query_one("#items")
         items.scroll_relative(y=direction * max(1, items.size.height - 1), animate=False)
+
+    def _keep_typing(self, text: str | None, time: float) -> None:
+        self._typed(text or "")
+        self._quiet_from = time + QUIET_SECONDS
+        self.set_focus(self.query_one("#NO"))
 
     def _lines(self) -> Iterator[Content]:
         for before, after in self._confirmation.previews:

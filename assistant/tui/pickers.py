@@ -33,7 +33,7 @@ T = TypeVar("T")
 MOST_CONVERSATIONS = 500
 TITLE_WIDTH = 36
 KEYS = {"enter": "send", "ctrl+j": "newline", "↑ ↓": "history", "esc": "cancel", "pgup pgdn": "scroll"}
-KEYS |= {"tab": "reach", "ctrl+p": "palette"}
+KEYS |= {"ctrl+home ctrl+end": "jump", "tab": "reach", "ctrl+p": "palette"}
 
 
 class Dialog(ModalScreen[T]):

@@ -40,6 +40,9 @@ class Prompt(TextArea):
         self.text = _typed(text)
         self.move_cursor(self.document.end)
 
+    def extend(self, text: str) -> None:
+        self.insert(_typed(text))
+
     def take(self, choice: Choices.Chosen) -> None:
         self.focus()
         if not choice.sends:

@@ -41,6 +41,7 @@ class Transcript(VerticalScroll, can_focus=False):
         self._rebuilding = Lock()
 
     def compose(self) -> ComposeResult:
+        yield Static(id="strut")  # under less than a screenful, the anchor would scroll to above the top
         yield self.welcome
 
     @property
@@ -49,14 +50,17 @@ class Transcript(VerticalScroll, can_focus=False):
         places: Sequence[Widget] = [self.welcome] if self.welcome.display else self._views
         return next((each for place in places for each in place.query(Choices) if not each.disabled), None)
 
-    async def show(self, turns: list[Turn]) -> None:
-        """Replace what is shown, and go to its end."""
+    async def show(self, turns: list[Turn], *, at_start: bool = False) -> None:
+        """Replace what is shown, and go to its end or its start."""
         async with self._rebuilding, self.batch():
             await self.remove_children(self._views)
-            self.turns, self._first = turns, max(0, len(turns) - TURNS_AT_ONCE)
-            self._views = [self._view(turn) for turn in turns[self._first :]]
+            self.turns, self._first = turns, 0 if at_start else max(0, len(turns) - TURNS_AT_ONCE)
+            self._views = [self._view(turn) for turn in turns[self._first : self._first + TURNS_AT_ONCE]]
             await self.mount_all(self._views)
             self._settle()
+            if at_start:
+                self.anchor(False)
+                self.scroll_home(animate=False, immediate=True)
 
     async def add(self, turn: Turn) -> None:
         if turn.text:
@@ -105,8 +109,7 @@ class Transcript(VerticalScroll, can_focus=False):
 
     def _settle(self) -> None:
         self.welcome.display = not any(turn.text for turn in self.turns)
-        self.anchor(not self.welcome.display)  # an anchor would drag the welcome to the foot of the screen
-        self.scroll_end(animate=False)
+        self.anchor()
         self.call_after_refresh(self._slide)
 
     def _regions(self) -> dict[Widget, Region]:

@@ -92,7 +92,9 @@ class TurnView(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         if self.turn.text:
-            yield Static(plain("› ", "$primary") + plain(_clipped(self.turn.text).replace("\n", "\n  ")), classes="request")
+            yield Static(
+                plain("› ", "$primary") + plain(_clipped(self.turn.text).replace("\n", "\n  ")), classes="request"
+            )
         yield from self._answer()
 
     async def follow(self, event: Event) -> None:

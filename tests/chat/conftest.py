@@ -1,0 +1,107 @@
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from rich.cells import cell_len
+from scripted import scripted_session
+from textual import events
+
+from assistant.tui import confirm, watcher
+from assistant.tui.app import ChatApp
+
+PATIENCE = 10  # seconds, for a loaded machine
+
+
+class Person:
+    """Sits at the chat: reads the screen, types and clicks."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.chat = pilot, pilot.app, pilot.app.chat
+
+    @property
+    def screen(self):
+        with self.app._context():
+            strips = self.app.screen._compositor.render_strips()
+        return "".join(strip.text.rstrip() + "\n" for strip in strips)
+
+    @property
+    def is_asked(self):
+        return isinstance(self.app.screen, confirm.Confirm) and self.app.focused is not None
+
+    async def until(self, condition, seconds=PATIENCE):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"It never happened. The screen:\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def sees_no(self, text):
+        await self.until(lambda: text not in self.screen)
+
+    def types(self, text):
+        """All at once, as a terminal delivers what was typed ahead."""
+        for character in text:
+            name = {"\r": "enter", "\t": "tab", " ": "space"}.get(character, character)
+            self.app.post_message(events.Key(name, character))
+
+    async def presses(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def clicks(self, text):
+        await self.sees(text)
+        await self.pilot.pause()
+        y, line = [(y, line) for y, line in enumerate(self.screen.splitlines()) if text in line][-1]
+        await self.pilot.click(offset=(cell_len(line[: line.index(text)] + text) - 1, y))
+
+    async def sends(self, text):
+        """Returns once it is answered, or a confirmation is open."""
+        before = len(self.chat.transcript.turns)
+        self.types(text + "\r")
+        await self.until(lambda: len(self.chat.transcript.turns) > before)
+        await self.waits()
+
+    async def waits(self):
+        await self.until(lambda: not self.chat.status.unanswered or self.is_asked)
+        await self.pilot.pause()
+
+    async def answers(self, *keys):
+        dialog = self.app.screen
+        await self.presses(*keys)
+        await self.until(lambda: self.app.screen is not dialog)
+        await self.waits()
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(confirm, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(watcher, "POLL_SECONDS", 0.1)
+    monkeypatch.setattr(watcher, "GLANCE_SECONDS", 0.1)
+    monkeypatch.setattr(watcher, "LONGEST_GLANCE_PAUSE", 0.2)
+
+
+@pytest.fixture
+def chat():
+    """Opens the chat on real tools and a script, or with none on the real model. `loading` runs before a load."""
+
+    @asynccontextmanager
+    async def opened(script=None, *, size=(80, 24), loading=None, **options):
+        def open_scripted(reporter, spec):
+            label = loading(reporter, spec) if loading else None
+            model = SimpleNamespace(engine=SimpleNamespace(device="CPU"), close=lambda: None)
+            return replace(scripted_session(script, **options), label=label or "tiny:q8_0", model=model)
+
+        app = ChatApp() if script is None else ChatApp(open_scripted)
+        async with app.run_test(size=size, notifications=True) as pilot:
+            person = Person(pilot)
+            if not loading:
+                await person.until(lambda: not app.chat.status.activity, seconds=900)
+            yield person
+        assert app.threads.ended(within=PATIENCE)
+
+    return opened

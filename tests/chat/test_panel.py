@@ -1,0 +1,40 @@
+import pytest
+
+from calendar_support import put_event, put_task, starts, stored
+
+
+async def test_the_panel_follows_other_programs_and_folds_away(chat):
+    async with chat({}, size=(120, 30)) as person:
+        await person.sees("Today", "Reminders", "Weather")
+        file = put_event("Pottery", "DTSTART:20270310T180000")
+        put_task("Call the vet", "DUE:20270311T090000")
+        await person.sees("Pottery", "Call the vet")
+        file.unlink()
+        await person.sees_no("Pottery")
+        await person.pilot.resize_terminal(80, 24)
+        await person.sees_no("Call the vet")
+        await person.presses("ctrl+t")
+        await person.sees("Call the vet")
+
+
+@pytest.fixture
+def due(home):
+    put_task("[b]Call the vet", "DUE:20270310T095900")
+
+
+async def test_a_due_reminder_pops_up_and_typing_cannot_answer_it(chat, due):
+    async with chat({}) as person:
+        await person.sees("[b]Call the vet", "Done", "Snooze 10 min")
+        person.types("\rd s")
+        await person.sees("d s")
+        assert "COMPLETED" not in stored("VTODO")[0]
+        await person.presses("tab", "enter")
+        await person.until(lambda: "COMPLETED" in stored("VTODO")[0])
+        await person.sees_no("Snooze 10 min")
+
+
+async def test_snooze_puts_it_off(chat, due):
+    async with chat({}) as person:
+        await person.clicks("Snooze")
+        await person.until(lambda: starts() == ["2027-03-10T10:10"])
+        await person.sees_no("Snooze 10 min")
