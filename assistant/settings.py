@@ -1,5 +1,6 @@
 """The shipped config.toml, overlaid with the user's."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -83,10 +84,14 @@ def unset(key: str) -> None:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = _read(path)
     try:
-        return tomllib.loads(_read(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}") from error
+        # The line is quoted with its escapes, since a pasted no-break space looks like any other.
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1 if found else -1]
+        raise UsageError(f"{path} is not valid TOML: {error}" + f": {line[:200]!r}" * bool(line)) from error
 
 
 def _read(path: Path) -> str:
@@ -110,7 +115,8 @@ def _edit(key: str, change: Callable[[Any, str], None]) -> None:
         table: Any = (document := tomlkit.parse(_read(path)))
         for part in tables:
             if not isinstance(table.get(part), Mapping):
-                table[part] = {}
+                # A new [a.b] heading among dotted keys would swallow the keys after it.
+                table[part] = {} if table is document else tomlkit.inline_table()
             table = table[part]
         change(table, name)
         write_atomic(path, tomlkit.dumps(document).encode())

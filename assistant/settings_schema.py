@@ -61,8 +61,9 @@ def unknown(key: str, defaults: Mapping[str, Any]) -> str:
 
 def nearest(word: str, words: Iterable[str]) -> str:
     from difflib import get_close_matches
+    from unicodedata import normalize
 
-    return get_close_matches(word[:100].lower(), list(words), 1, 0)[0]
+    return get_close_matches(normalize("NFKC", word[:100]).lower(), list(words), 1, 0)[0]
 
 
 def _faults(key: str, value: Any, defaults: Mapping[str, Any]) -> Iterator[str]:

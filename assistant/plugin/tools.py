@@ -115,7 +115,7 @@ def tool(
             raise TypeError(f"{name}: the risk {risk!r} is not one of {', '.join(get_args(Risk))}")
         description, notes = _read_docstring(function)
         hints = get_type_hints(function, include_extras=True)
-        parameters = {}
+        parameters: dict[str, Parameter] = {}
         for key, declared in inspect.signature(function).parameters.items():
             if key not in hints:
                 raise TypeError(f"{name}: argument {key} has no type hint")
