@@ -1,4 +1,4 @@
-"""A planner that follows a script, so that the loop and its front ends are tested with real tools and no model."""
+"""A planner and a model that follow a script, so that the loop, its front ends and their faults meet real tools."""
 
 from types import SimpleNamespace
 
@@ -27,6 +27,26 @@ class ScriptedPlanner:
     def plan(self, request, dialogue):
         for move in self.script[request.text]:
             self.received.append((yield step(move) if isinstance(move, Call) else move))
+
+
+class ScriptedWriter:
+    """Writes these turns for the open planner, a few bytes at a time. A piece of one may be an error or an action."""
+
+    def __init__(self, *turns, size=3):
+        self.turns, self.size = list(turns), size
+        self.asked = []
+
+    def __call__(self, prompt, functions, *, must_call):
+        self.asked.append(SimpleNamespace(prompt=prompt, tools=[each["name"] for each in functions], must=must_call))
+        turn = self.turns.pop(0) if self.turns else ""
+        for piece in turn if isinstance(turn, list) else [turn]:
+            if isinstance(piece, str):
+                data = piece.encode()
+                yield from (data[start : start + self.size] for start in range(0, len(data), self.size))
+            elif isinstance(piece, Exception):
+                raise piece
+            else:
+                piece()
 
 
 class User:

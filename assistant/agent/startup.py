@@ -34,6 +34,7 @@ def open_session(
         import jsonschema  # noqa: F401
 
         model = loading.result()
+    weights.mark_used(proposer.router.file, *([file.path] if file.adapter else []))
     if installed.planner == "open":
         from assistant.agent.open_planner.planner import OpenPlanner
 
@@ -75,10 +76,12 @@ def _calibration(
         result = self_test(proposer, voter, reporter)
         if result.score < LOW_BELOW:
             reporter.note(_low_score(file, result))
-        weights.trim_caches(settings, keep=[file.path])
+        weights.trim_caches(settings, keep=[file.path, proposer.router.file])
         return json.dumps(asdict(result)).encode()
 
-    saved = cache.load_or_make(cache.cache_file(file.cache_dir, "self-test", bool(voter.learnt)), test)
+    record = cache.cache_file(file.cache_dir, "self-test", bool(voter.learnt))
+    saved = cache.load_or_make(record, test)
+    weights.mark_used(record)
     return Calibration.from_json(json.loads(saved))
 
 

@@ -9,6 +9,7 @@ import typer
 from assistant import weights
 from assistant.cli.output import JsonFlag, TerminalReporter, note, show, show_json
 from assistant.cli.root import new_app
+from assistant.errors import AssistantError
 from assistant.reporting import Reporter
 from assistant.settings import Settings, save
 from assistant.weights import catalogue, names, store
@@ -45,10 +46,7 @@ def list_models(as_json: JsonFlag = False) -> None:
     if as_json:
         show_json([{"model": row.label, **asdict(row), "installed": row.state == "installed"} for row in rows])
         return
-    cells = [listing.describe(row) for row in rows]
-    widths = {heading: max(len(heading), *(len(row[heading]) for row in cells)) for heading in cells[0]}
-    for row in [{heading: heading for heading in widths}, *cells]:
-        show("  ".join(row[heading].ljust(width) for heading, width in widths.items()).rstrip())
+    _show_table([listing.describe(row) for row in rows])
     note(f"{listing.ADVICE}\nMemory is an estimate. Untested means that this project has never run the model.")
 
 
@@ -131,6 +129,41 @@ def path(
         installed = weights.with_planner(weights.resolve(model, settings, reporter), settings)
         file = installed.path if no_adapter else adapters.runnable(installed, settings, reporter).path
     show(str(file))
+
+
+@app.command()
+def bench(
+    models: Annotated[
+        list[str] | None, typer.Argument(metavar=f"[{SPEC}]...", autocompletion=complete_installed)
+    ] = None,
+    examples: Annotated[int, typer.Option(min=10, help="Held-out examples for each level.")] = 200,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare installed levels on this machine, and recommend one. With no name, all of them."""
+    from assistant.agent import benching
+
+    results = []
+    for label in benching.labels(models or ()):
+        note(f"Measuring {label}...")
+        try:
+            results.append(benching.measure(label, examples, TerminalReporter()))
+        except AssistantError as error:
+            note(f"Skipped {label}: {error}")
+    if not results:
+        raise AssistantError("No level could be measured.")
+    best = benching.recommend(results)
+    if as_json:
+        show_json({"levels": [asdict(result) for result in results], "recommended": best.model})
+        return
+    _show_table([benching.describe(result) for result in results])
+    show(f"\nRecommended: {best.model}, {benching.REASON}. To switch, run `assistant models use {best.model}`.")
+    note(benching.legend(best))
+
+
+def _show_table(rows: list[dict[str, str]]) -> None:
+    widths = {heading: max(len(heading), *(len(row[heading]) for row in rows)) for heading in rows[0]}
+    for row in [{heading: heading for heading in widths}, *rows]:
+        show("  ".join(row[heading].ljust(width) for heading, width in widths.items()).rstrip())
 
 
 def _load(file: Path, settings: Settings, reporter: Reporter) -> None:

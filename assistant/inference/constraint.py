@@ -27,6 +27,13 @@ _WIDE = (
     ([0xED], range(0x80, 0xA0), _TAIL),
     ([0xF0], range(0x90, 0xC0), _TAIL, _TAIL),
 )
+_HEX = b"0123456789abcdefABCDEF"
+# What follows \u in JSON: a character of its own, or both halves of a surrogate pair.
+_ESCAPED: tuple[Sequence[Iterable[int]], ...] = (
+    (set(_HEX) - set(b"dD"), _HEX, _HEX, _HEX),
+    (b"dD", b"01234567", _HEX, _HEX),
+    (b"dD", b"89abAB", _HEX, _HEX, b"\\", b"u", b"dD", b"cdefCDEF", _HEX, _HEX),
+)
 _PLAIN = [*_PRINTABLE, *b"\n\t"]
 
 
@@ -34,6 +41,10 @@ _PLAIN = [*_PRINTABLE, *b"\n\t"]
 class State:
     edges: Mapping[Symbol, Then]
     free: bool = False  # in the model's own words, rather than in a call or what may open one
+
+    @property
+    def ends(self) -> bool:
+        return not self.edges
 
     def after(self, symbols: Sequence[Symbol]) -> "State | None":
         state = self
@@ -135,7 +146,7 @@ class Grammar:
                 ways = [
                     _character(set(_PRINTABLE) - set(b'"\\'), inside),
                     _sequence([b"\\", b'"\\/nt'], inside),
-                    _sequence([b"\\", b"u", *[b"0123456789abcdefABCDEF"] * 4], inside),
+                    *(_sequence([b"\\", b"u", *places], inside) for places in _ESCAPED),
                 ]
             return _either([*ways, self._literal(quote, then)])
 

@@ -32,7 +32,7 @@ class Sampler:
             return likeliest(logits, allowed)
         scores = logits[tokens].astype(np.float64)
         totals = np.cumsum(np.exp((scores - scores[0]) / self.temperature))
-        nucleus = totals[np.searchsorted(totals, self.top_p * totals[-1])]
+        nucleus = totals[np.searchsorted(totals, min(self.top_p, 1) * totals[-1])]
         return tokens[int(np.searchsorted(totals, self.random.random() * nucleus))]
 
 

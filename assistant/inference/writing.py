@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
-from assistant.inference.constraint import END, Grammar, State
+from assistant.inference.constraint import Grammar, State
 from assistant.inference.engine import BATCH, Engine, Logits
 from assistant.inference.render import Json
 from assistant.inference.sampling import Sampler, likeliest
@@ -34,11 +34,11 @@ class ModelWriter:
             yield b""
         limit = min(len(tokens) + self._most_tokens, self._engine.capacity)
         state = Grammar(self._tokenizer.dialect, self._tokenizer.ids, functions).start(must_call=must_call)
-        while state is not END:
+        while not state.ends:
             # Forced tokens cost no pass of their own: the engine reads them together, at the next choice.
             steps = self._forced(state) or [self._choose(self._engine.read(tokens, [len(tokens)])[len(tokens)], state)]
             for token, state in steps:
-                if len(tokens) >= limit and state is not END:
+                if len(tokens) >= limit and not state.ends:
                     raise OutOfTokens
                 tokens.append(token)
                 yield self._tokenizer.piece(token)

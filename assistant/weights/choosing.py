@@ -38,4 +38,7 @@ def with_planner(model: store.Installed, settings: Settings, planner: str | None
     planner = planner or settings["model.planner"]
     if planner not in ("auto", *get_args(names.Planner)):
         raise UsageError(f"The planner must be auto, guided or open, not {planner!r}.")
-    return model if planner == "auto" else replace(model, planner=cast(names.Planner, planner))
+    if planner != "auto":
+        model = replace(model, planner=cast(names.Planner, planner))
+    # Only its adapter teaches SmolLM2 its own dialect, and the open planner uses none.
+    return replace(model, dialect="chatml-json") if (model.planner, model.dialect) == ("open", "smollm2") else model

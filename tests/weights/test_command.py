@@ -6,13 +6,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from random_models import write_random_gemma3
+from gguf import GGUFWriter
+from random_models import MARKERS, write_random_gemma3
 
 from assistant.weights import store
+from assistant.weights.importing import import_file
 from assistant.weights.installing import install
 from support import run
 
 TYPES = b"token_type" + struct.pack("<II", 9, 5)  # an array of integers, whose length follows
+CHATML = {105: "<|im_start|>", 106: "<|im_end|>"}
+QWEN = CHATML | {48: "<tool_call>", 49: "</tool_call>"}
 DAMAGE = {
     "empty": lambda content: b"",
     "a web page": lambda content: b"<html>Not found</html>",
@@ -75,6 +79,24 @@ def test_a_damaged_file_is_refused_in_one_line(gemma, tmp_path, damage):
     [message] = [line for line in result.stderr.splitlines() if not line.startswith("Copying")]
     assert "bad.gguf" in message and "damaged" in message
     assert (result.returncode, store.installed()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("renamed", "template", "dialect"),
+    [
+        ({}, "", "gemma-json"),
+        (CHATML, "", "chatml-json"),
+        (QWEN, "", "qwen-instruct"),
+        (QWEN, "{% if enable_thinking %}", "qwen3"),
+    ],
+)
+def test_a_json_dialect_is_told_by_its_tokens(tmp_path, reporter, monkeypatch, renamed, template, dialect):
+    for token, text in {52: "<unused52>", **renamed}.items():
+        monkeypatch.setitem(MARKERS, token, (text, MARKERS[token][1]))
+    # The template takes the place of the name.
+    monkeypatch.setattr(GGUFWriter, "add_name", lambda writer, _: writer.add_chat_template(template))
+    model = import_file(write_random_gemma3(tmp_path / "chat.gguf"), None, lambda path: None, reporter)
+    assert (model.dialect, model.planner) == (dialect, "open")
 
 
 def test_an_unknown_dialect_is_refused(gemma, tmp_path):

@@ -177,20 +177,22 @@ class _Work:
         return self._tools[outcome.call.tool].risk == "read"
 
     def _conclude(self, written: _Written, unmended: bool) -> Plan:
-        """The model's words count for nothing in the status, and cannot pass for a change."""
+        """The model's words count for nothing in the status, and cannot pass for a change or a look-up."""
         if written.cut and written.words:
             yield self._text(self._say("answer_cut"), opens=True)
+        if written.words and not unmended and (caveat := self._caveat()):
+            yield self._text(self._say(caveat), opens=True)
         if unmended:
             yield Stop(Status.FAILED, self._say("no_valid_call"))
         elif not (self._ran or written.words):
             yield Stop(Status.FAILED, self._say("no_answer"))
-        elif not self._ran and self._request.tool != "none" and written.words.endswith(("?", "？")):
-            yield Stop(Status.QUESTION, self._say("nothing_changed") * self._route.wants_change)
-        else:
-            if written.words and self._route.wants_change and not self._changed:
-                yield self._text(self._say("nothing_changed"), opens=True)
-            if not self._ran and self._request.tool != "none":
-                yield Stop(Status.UNSUPPORTED, "")
+        elif not self._ran and self._request.tool != "none":
+            yield Stop(Status.QUESTION if written.words.endswith(("?", "？")) else Status.UNSUPPORTED, "")
+
+    def _caveat(self) -> str | None:
+        if not self._changed and any(tool.risk != "read" for tool in self._route.wanted):
+            return "nothing_changed"
+        return "nothing_read" if self._route.wanted and not self._ran else None
 
     def _say(self, key: str, **values: object) -> str:
         return say(self._dialogue.language, key, **values)

@@ -23,7 +23,7 @@ class Route:
     offered: Mapping[str, Tool]
     scores: Mapping[str, float]  # of the offered tools
     readings: list[Reading]  # of each clause
-    wants_change: bool
+    wanted: list[Tool]  # those that the clauses seem to ask for
 
     @classmethod
     def of(cls, request: Request, dialogue: Dialogue, proposer: Proposer) -> "Route":
@@ -39,9 +39,9 @@ class Route:
         last = dialogue.last and dialogue.last.tool
         ranked = sorted((name for name in chances if name in tools), key=lambda name: (name != last, -chances[name]))
         scores = {name: float(chances[name]) for name in ranked[:MOST_TOOLS]}
-        wants_change = any(each.name in tools and tools[each.name].risk != "read" for each in readings)
+        wanted = [tools[reading.name] for reading in readings if reading.name in tools]
         # In a fixed order, so that requests for the same tools share the start of the prompt.
-        return cls({name: tool for name, tool in tools.items() if name in scores}, scores, readings, wants_change)
+        return cls({name: tool for name, tool in tools.items() if name in scores}, scores, readings, wanted)
 
     def vouches_for(self, tool: Tool, said: Mapping[str, Any], ctx: Context) -> bool:
         """Whether a clause clearly asks for this tool, and holds every value."""
