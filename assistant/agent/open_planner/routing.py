@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assistant import dates
-from assistant.agent.answers import CLEAR_REQUEST, whole_time
+from assistant.agent.answers import whole_time
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Request
 from assistant.plugin import Context, Tool
@@ -16,6 +16,7 @@ from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 
 MOST_TOOLS = 5
+SURE_ABOVE = 0.9  # the router's probability for a tool, from which an addition may run unasked
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Route:
     def vouches_for(self, tool: Tool, said: Mapping[str, Any], ctx: Context) -> bool:
         """Whether a clause clearly asks for this tool, and holds every value."""
         return any(
-            reading.chances.get(tool.name, 0) >= CLEAR_REQUEST
+            reading.chances.get(tool.name, 0) >= SURE_ABOVE
             and all(
                 name in tool.parameters and _holds(reading.sentence, tool.parameters[name].kind, str(value), ctx)
                 for name, value in said.items()
