@@ -40,7 +40,7 @@ class ChatApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         """Typing always goes to the prompt. The focus moves here, before a later Enter can be sent to a button."""
         is_text = isinstance(event, events.Paste) or (isinstance(event, events.Key) and event.is_printable)
-        if is_text and self.screen is self.chat:
+        if is_text and self.chat.is_active:
             self.chat.set_focus(self.chat.prompt)
         await super().on_event(event)
 

@@ -62,7 +62,7 @@ class Prompt(TextArea):
             self._menu.action_first()
 
     async def _on_key(self, event: events.Key) -> None:
-        if self._handle(event.key):
+        if self._handle(event.key) or await self._edit(event.key):
             event.stop()
             event.prevent_default()
 
@@ -81,8 +81,6 @@ class Prompt(TextArea):
                 self._send()
             case "ctrl+j" | "shift+enter" | "alt+enter":
                 self.insert("\n")
-            case "backspace":
-                self.action_delete_left()
             case "tab" if choice and self._menu.display:
                 self.fill(choice.text)
             case "escape" if self._menu.display:
@@ -98,6 +96,10 @@ class Prompt(TextArea):
             case _:
                 return False
         return True
+
+    async def _edit(self, key: str) -> bool:
+        bindings = self._bindings.key_to_bindings.get(key)
+        return await self.app.run_action(bindings[0].action, self) if bindings else False
 
     def _send(self) -> None:
         if text := self.text.strip():

@@ -92,9 +92,8 @@ class TurnView(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         if self.turn.text:
-            yield Static(
-                plain("› ", "$primary") + plain(_clipped(self.turn.text).replace("\n", "\n  ")), classes="request"
-            )
+            echo = _clipped(self.turn.text).replace("\n", "\n  ")
+            yield Static(plain("› ", "$primary") + plain(echo), classes="request")
         yield from self._answer()
 
     async def follow(self, event: Event) -> None:

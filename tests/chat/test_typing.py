@@ -73,6 +73,15 @@ async def test_wide_characters_are_edited_whole_and_keep_the_frame_straight(chat
         assert {cell_len(line) for line in person.screen.splitlines() if "周" in line or "╭" in line} == {79}
 
 
+async def test_editing_keys_that_arrive_together_with_text_keep_their_place(chat):
+    async with chat(ANYTHING) as person:
+        for text, key in ("wrong", "ctrl+u"), ("rght", "home"), ("", "right"), ("i", "enter"):
+            person.types(text)
+            person.app.post_message(events.Key(key, None))
+        await person.sees("Noted.")
+        assert sent(person) == ["right"]
+
+
 async def test_slash_commands_complete_and_an_unknown_one_is_named(chat):
     async with chat(ANYTHING) as person:
         person.types("/h")
