@@ -87,7 +87,8 @@ def test_a_move_can_change_how_it_repeats(rowing):
 
 
 def test_a_series_in_a_zone_of_its_own_stays_in_it():
-    zone = "BEGIN:VTIMEZONE|TZID:Mine|BEGIN:STANDARD|DTSTART:19700101T000000|TZOFFSETFROM:{0}|TZOFFSETTO:{0}|END:STANDARD|END:VTIMEZONE"
+    zone = "BEGIN:VTIMEZONE|TZID:Mine|BEGIN:STANDARD|DTSTART:19700101T000000|"
+    zone += "TZOFFSETFROM:{0}|TZOFFSETTO:{0}|END:STANDARD|END:VTIMEZONE"
     for name, offset in (("Rowing", "+0100"), ("Sailing", "+0300")):
         lines = f"SUMMARY:{name}|DTSTART;TZID=Mine:20270312T150000|RRULE:FREQ=WEEKLY;COUNT=2"
         put(name, zone.format(offset), component("VEVENT", name, lines))

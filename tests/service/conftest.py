@@ -1,5 +1,7 @@
 """A private D-Bus session, a notification server on it, and the service as users run it."""
 
+# ruff: noqa: F722, F821 (the annotations of the server's methods are D-Bus signatures)
+
 import os
 import shutil
 import subprocess
@@ -81,22 +83,24 @@ class Desktop:
 def _server(shown):
     from dbus_fast.service import ServiceInterface, method, signal
 
-    class Server(ServiceInterface):  # the annotations are D-Bus signatures
+    class Server(ServiceInterface):
         @method()
-        def Notify(self, app: "s", old: "u", icon: "s", title: "s", body: "s", keys: "as", hints: "a{sv}", ms: "i") -> "u":  # noqa: F722, F821  # fmt: skip
+        def Notify(
+            self, app: "s", old: "u", icon: "s", title: "s", body: "s", keys: "as", hints: "a{sv}", timeout: "i"
+        ) -> "u":
             shown.append(Shown(title, body, dict(zip(keys[1::2], keys[::2], strict=True))))
             return len(shown)
 
         @method()
-        def GetCapabilities(self) -> "as":  # noqa: F722
+        def GetCapabilities(self) -> "as":
             return ["actions", "body", "body-markup"]
 
         @method()
-        def GetServerInformation(self) -> "ssss":  # noqa: F821
+        def GetServerInformation(self) -> "ssss":
             return ["test", "test", "1", "1.2"]
 
         @signal()
-        def ActionInvoked(self, number, key) -> "us":  # noqa: F821
+        def ActionInvoked(self, number, key) -> "us":
             return [number, key]
 
     return Server(NAME)
