@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from assistant import environment
 from assistant.errors import UsageError
 
 if TYPE_CHECKING:
@@ -61,6 +62,14 @@ def _system_locale(category: str) -> str:
 @cache
 def _habits(name: str) -> tuple[bool, bool]:
     """Whether the locale puts the day first, and whether it keeps a 12-hour clock."""
+    from assistant.storage.cache import cache_file, load_or_make
+
+    # Saved, since loading Babel takes longer than all the rest of reading a date.
+    habits = load_or_make(cache_file(environment.cache_dir(), "locale", name), lambda: bytes(_look_up(name)))
+    return bool(habits[0]), bool(habits[1])
+
+
+def _look_up(name: str) -> tuple[bool, bool]:
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -68,4 +77,4 @@ def _habits(name: str) -> tuple[bool, bool]:
     except (ValueError, UnknownLocaleError):
         return False, False
     day = known.date_formats["short"].pattern
-    return day.find("d") < day.find("M"), "h" in known.time_formats["short"].format
+    return day.find("d") < day.find("M"), "%(h" in known.time_formats["short"].format

@@ -5,13 +5,14 @@ from datetime import date
 
 from assistant.dates.clocks import DAY, add_months
 from assistant.dates.conventions import Conventions
-from assistant.dates.said import Portion, Said, without
+from assistant.dates.said import Portion, Said, only, without
 
 Days = tuple[date, date]  # the end is exclusive
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _PICKS_A_DAY = frozenset({"day", "weekday", "easter"})
 _LEAP_GAP = 8 * 366  # the longest wait for a 29 February
+_NEAR = 92  # days within which a weekday may choose between the months, as in "Friday the 16th"
 
 
 class NoSuchDay(ValueError):
@@ -19,17 +20,23 @@ class NoSuchDay(ValueError):
 
 
 def days_named(said: Said, today: date, conventions: Conventions, *, past: bool = False) -> Days:
+    if "unknown" in said:
+        raise NoSuchDay
     said = in_order(said, conventions)
     first, end = _days(said, today, conventions, past)
+    if "beside" in said:
+        weekday, side = said["beside"]
+        first = first_day(lambda day: day.weekday() == weekday, first + side * DAY, step=side)
+        end = first + DAY
+    if "plus" in said and not said["plus"].seconds:
+        first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first)
+        end = first + DAY
     if said.get("around") == "week":
         first, end = _week(first, conventions)
     elif "around" in said:  # a holiday that touches the weekend lengthens it
         saturday = first_day(lambda day: day.weekday() == 5, first - 3 * DAY)
         touches = saturday - DAY <= first <= saturday + 2 * DAY
         first, end = (min(first, saturday), max(end, saturday + 2 * DAY)) if touches else (saturday, saturday + 2 * DAY)
-    if "plus" in said and not said["plus"].seconds:
-        first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first)
-        end = first + DAY
     return first, end
 
 
@@ -71,13 +78,15 @@ def _days(said: Said, today: date, conventions: Conventions, past: bool) -> Days
         other = said["stretch"].after(today)
         return (other, today) if other < today else (today if past else today + DAY, other + DAY)
     frame = _frame(said, today, conventions)
+    if frame is None and "month" in said and ("months" in said or "nth_week" in said or _PICKS_A_DAY.isdisjoint(said)):
+        frame = _nearest_months(said, today, past)
+    if frame and "months" in said and "day" in said:
+        said = without(said, {"month"})
     if not _PICKS_A_DAY.isdisjoint(said):
         if frame and "nth_week" in said:
             frame = _nth_week(said["nth_week"], frame, conventions)
         day = _day_in(said, frame) if frame else _nearest_day(said, today, conventions, past)
         return day, day + DAY
-    if frame is None and "month" in said:
-        frame = _nearest_month(said, today, past)
     if frame is None:
         frame = _week(today, conventions) if "portion" in said else (today, today + DAY)
     if "nth_week" in said:
@@ -103,7 +112,7 @@ def _frame(said: Said, today: date, conventions: Conventions) -> Days | None:
     else:
         return None
     if "month" in said:
-        first, months = first.replace(month=said["month"]), 1
+        first, months = first.replace(month=said["month"]), said.get("months", 1)
     return first, add_months(first, months)
 
 
@@ -127,12 +136,10 @@ def _day_in(said: Said, frame: Days) -> date:
 def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) -> date:
     which = said.get("which")
     if said.keys().isdisjoint({"day", "nth", "easter"}):
-        if "month" in said:
-            raise NoSuchDay
         if which in ("next", "last"):
             return _day_in(said, _week(today + (7 if which == "next" else -7) * DAY, conventions))
         past = False
-    # A weekday said with a date checks it and does not choose it, lest a slip land months away.
+    # A weekday said with a date first checks it, lest a slip land months away.
     dated = without(said, {"weekday"}) if "day" in said else said
 
     def scan(step: int, skip: int) -> date:
@@ -145,19 +152,21 @@ def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) 
     else:
         choices = [scan(1, 0)]
     for day in choices:
-        if fits(said, day):
+        if fits(said, day) and (past or which or (today - day).days < _NEAR):
             return day
-    raise NoSuchDay
+    is_slip = any(fits(only(said, {"weekday"}), choices[0] + step * DAY) for step in (-1, 1))
+    return first_day(lambda day: fits(said, day), today, 0 if is_slip else _NEAR)
 
 
-def _nearest_month(said: Said, today: date, past: bool) -> Days:
-    months = (said["month"] - today.month) % 12
+def _nearest_months(said: Said, today: date, past: bool) -> Days:
+    length = said.get("months", 1)
+    months = (said["month"] + length - 1 - today.month) % 12  # until the last of them
     if said.get("which") == "coming":
         months = months or 12
     elif said.get("which") == "past" or (past and months > 6):
         months -= 12
-    first = add_months(today.replace(day=1), months)
-    return first, add_months(first, 1)
+    end = add_months(today.replace(day=1), months + 1)
+    return add_months(end, -length), end
 
 
 def _portion(portion: Portion, frame: Days, today: date) -> Days:
@@ -170,6 +179,9 @@ def _portion(portion: Portion, frame: Days, today: date) -> Days:
         if saturday - 6 * DAY == today == first:  # a Sunday that starts the week still ends the weekend
             saturday -= 7 * DAY
         return saturday, saturday + 2 * DAY
+    if portion in ("former", "latter"):
+        half = first + min(15, (length + 1) // 2) * DAY if length <= 31 else add_months(first, round(length / 61))
+        return (first, half) if portion == "former" else (half, end)
     if length == 7:  # the parts of a week are those of its working days
         first = first_day(lambda day: day.weekday() == 0, first)
         bounds = {"start": (0, 1), "middle": (2, 3), "end": (4, 5), "early": (0, 3), "mid": (1, 4), "late": (3, 7)}

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 
 from assistant.dates.chart import LONGEST, Matches
+from assistant.dates.doubts import ENDINGS, MARKS, is_meant, words
 from assistant.dates.grammar import parser
 from assistant.dates.said import Said, is_complete, join
 from assistant.dates.tokens import Token, tokenize
@@ -12,56 +13,19 @@ from assistant.dates.tokens import Token, tokenize
 Span = tuple[int, int]
 
 MOST_PHRASES = 40
-_MARKS = frozenset(".,;:!?。；！？…\"'“”()（）")
-_ENDINGS = _MARKS | set("的吧啊呢呀")
-_UNTIL = frozenset({"until", "till", "til", "untill", "through", "up", "ending", "ends"})
-# What makes a date of a doubtful word: one of these before it, or after it when it ends a surer phrase.
-_CUES = frozenset(
-    [
-        "at",
-        "to",
-        "for",
-        "till",
-        "until",
-        "til",
-        "by",
-        "around",
-        "about",
-        "it",
-        "that",
-        "say",
-        "is",
-        "be",
-        "make",
-        "到",
-        "成",
-        "为",
-        "在",
-        "是",
-        "至",
-    ]
-)
-_FOLLOWERS = _ENDINGS | set(
-    ["to", "for", "with", "and", "i", "please", "about", "in", "at", "on", "then", "instead", "so", "that", "remind"]
-)
-# What shows that an ordinal before it is no day, and that "a" or "one" is no number.
-_COUNTED = frozenset(
-    ["one", "ones", "item", "thing", "entry", "event", "reminder", "alarm", "note", "list", "floor", "time", "grade"]
-)
-_PLAIN_WORDS = frozenset(["sun", "sat", "wed", "mar", "eve", "mon", "dawn"])
-_PREPOSITIONS = frozenset(
-    ["on", "in", "at", "for", "from", "by", "the", "around", "about", "during", "over", "all", "this", "在", "从", "于"]
-)
-_RANGE_WORDS = frozenset(["to", "-", "till", "til", "until", "through", "thru", "and", "到", "至"])
+_UNTIL = words("until till til untill up ending ends")
+_PREPOSITIONS = words("on in at for from by the around about during over all this through out early late 在 从 于")
+_RANGE_WORDS = words("to - till til until through thru and 到 至")
 
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Said | None:
     """What the text says, if all of it is one phrase."""
     tokens = tokenize(text) if len(text) <= 20 * LONGEST else []
-    while tokens and tokens[-1].text in _ENDINGS:
+    opened = any(token.text in "(（" for token in tokens[1:])
+    while tokens and tokens[-1].text in ENDINGS and not (opened and tokens[-1].text in ")）"):
         tokens.pop()
-    while tokens and tokens[0].text in _MARKS:
+    while tokens and tokens[0].text in MARKS:
         tokens.pop(0)
     if len(tokens) > LONGEST:
         return None
@@ -101,6 +65,7 @@ class _Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = tokenize(text)
+        self.words = [token.text for token in self.tokens]
         self.chart = parser().parse(self.tokens)
 
     def characters(self, span: Span) -> Span:
@@ -123,6 +88,8 @@ class _Sentence:
     def parts(self, span: Span) -> Iterator[Span]:
         """The phrase without its preposition, the ends of a range, and the halves that can each stand alone."""
         first, end = span
+        if "unknown" in self.chart[first]["PHRASE"][end].value:
+            return  # its hour alone would land on the wrong day
         starts = [first, first + 1] if self._word(first) in _PREPOSITIONS | {"between"} else [first]
         if self._word(first) in ("from", "between", "从"):
             starts.reverse()
@@ -138,7 +105,7 @@ class _Sentence:
     def combinations(self, spans: list[Span]) -> Iterator[tuple[Span, ...]]:
         for size in (2, 3):
             for group in combinations(spans, size):
-                apart = all(one[1] < other[0] for one, other in zip(group, group[1:], strict=False))
+                apart = all(one[1] < other[0] for one, other in pairwise(group))
                 if apart and join(*(_said(self.chart, *span) for span in group)):
                     pieces = (self.text[slice(*self.characters(span))] for span in group)
                     if parse(" ".join(pieces)):
@@ -157,7 +124,7 @@ class _Sentence:
         )
 
     def _word(self, index: int) -> str:
-        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+        return self.words[index] if 0 <= index < len(self.tokens) else ""
 
     def _glued(self, index: int) -> bool:
         """Whether a word or a figure runs on across the start of this token, as in "b12" and "it's"."""
@@ -171,27 +138,7 @@ class _Sentence:
         said = _said(self.chart, start, end)
         if said is None or self._glued(start) or self._glued(end):
             return False
-        before, first, last, after = (self._word(index) for index in (start - 1, start, end - 1, end))
-        if (last == "." and self._word(end - 3) != ".") or before in ("$", "#", "第") or after == "%":
-            return False
-        if after in _COUNTED and self._ends_with("NTH", start, end) and "month" not in said:
-            return False
-        nearly_all = len(self.tokens) - (end - start) <= (2 if first.isascii() else 0)
-        if last in _PLAIN_WORDS and end - start <= 2 and len(said.keys() - {"doubtful"}) == 1:
-            return first in ("on", "at") or (first == last and (before in _CUES or len(self.tokens) == 1))
-        if "doubtful" not in said:
-            return True
-        if first == "one" and (before in ("the", "this", "last", "next") or self._ends_with("NTH", start - 1, start)):
-            return False
-        if before in _CUES:
-            return first != "one" or before != "that" or self._word(start - 2) == "make"
-        sure_start = any("doubtful" not in match.value for match in self.chart[start]["PHRASE"].values())
-        if sure_start:
-            return not after or after in _FOLLOWERS or not after.isascii()
-        return nearly_all and ("clock" in said or end - start == len(self.tokens))
-
-    def _ends_with(self, symbol: str, start: int, end: int) -> bool:
-        return any(end in self.chart[index].get(symbol, ()) for index in range(max(start, 0), end))
+        return is_meant(said, self.words, self.chart, start, end)
 
 
 def _is_latin(token: Token) -> bool:

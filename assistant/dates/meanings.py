@@ -4,7 +4,20 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from assistant.dates.clocks import DAY, HALF_DAY, HOUR, Clock, Length, Part, since_midnight
-from assistant.dates.said import DAY_KEYS, HOUR_KEYS, Said, Unit, join, names_day, only, settled_clock, without
+from assistant.dates.said import (
+    DAY_KEYS,
+    HOUR_KEYS,
+    Said,
+    Unit,
+    is_one_day,
+    join,
+    names_day,
+    offset_unit,
+    only,
+    settled_clock,
+    sure,
+    without,
+)
 
 GUESS = 20  # the cost of a rule whose reading any other should beat
 
@@ -16,9 +29,10 @@ LONGEST_LENGTH = 36525 * DAY  # a century
 TODAY: Said = {"offset": ("day", 0)}
 NOW: Said = {"offset": ("day", 0), "this_time": True}
 DOUBTFUL: Said = {"doubtful": True}
+UNKNOWN: Said = {"unknown": True}
 END_OF_WORK: Said = {"clock": Clock(17 * HOUR, True)}
 WORKDAYS, WEEKEND = frozenset(range(5)), frozenset({5, 6})
-_MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful"}
+_MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful", "unknown"}
 
 
 def offset(unit: Unit, steps: int) -> Said:
@@ -51,6 +65,25 @@ def yearly(month_number: int, day_number: int) -> Said:
 
 def nth_weekday(month_number: int, nth: int, weekday: int) -> Said:
     return {"month": month_number, "nth": nth, "weekday": weekday}
+
+
+def is_month(said: Said) -> bool:
+    named = said.keys() - {"doubtful", "year", "which"}
+    return named in ({"month"}, {"month", "offset"}) or (named == {"offset"} and offset_unit(said) == "month")
+
+
+def day_of_month(period: Said, number: int) -> Said | None:
+    return join(without(period, {"doubtful"}), day(number)) if is_month(period) else None
+
+
+def quarter(number: int) -> Said | None:
+    return {"month": 3 * number - 2, "months": 3} if 1 <= number <= 4 else None
+
+
+def same_day_of(period: Said) -> Said | None:
+    """As in "this day next month"."""
+    span = {"week": WEEK, "month": MONTH, "year": YEAR}.get(offset_unit(period) or "")
+    return {"ahead": span.times(period["offset"][1])} if span and len(period) == 1 else None
 
 
 def figures(*digits: str) -> Said | None:
@@ -117,7 +150,9 @@ def length(amount: float, unit: Length) -> Length | None:
 
 def longer(large: Length, small: Length) -> Length | None:
     """As in "an hour and ten minutes"."""
-    return Length(*(a + b for a, b in zip(large, small, strict=True))) if small.roughly() < large.roughly() else None
+    if small.roughly() >= large.roughly() or (large.seconds and small.seconds >= 3600):
+        return None
+    return Length(*(a + b for a, b in zip(large, small, strict=True)))
 
 
 def ahead(sign: int) -> Callable[[Length], Said]:
@@ -129,7 +164,8 @@ def stretch(sign: int) -> Callable[[Length], Said]:
 
 
 def shift(sign: int) -> Callable[[Length], Said]:
-    return lambda span: {"shift": span.times(sign)}
+    """A shift has no start to count working days from."""
+    return lambda span: UNKNOWN if span.workdays else {"shift": span.times(sign)}
 
 
 def counted_from(span: Length, said: Said) -> Said | None:
@@ -141,12 +177,24 @@ def counted_from(span: Length, said: Said) -> Said | None:
     return join(without(said, {"doubtful"}), {"plus": span})
 
 
+def beside(weekday: int, side: int, said: Said) -> Said | None:
+    """As in "the Friday before Christmas"."""
+    plain = (is_one_day(said) or "unknown" in said) and said.keys().isdisjoint({"plus", "beside", "doubtful"})
+    return join(said, {"beside": (weekday, side)}) if plain else None
+
+
 def shifted_to(said: Said, hour: Said) -> Said | None:
     """As in "the day before at seven"."""
-    if said["shift"].seconds or not hour.keys() <= {"clock", "part"}:
+    if "shift" not in said or said["shift"].seconds or not hour.keys() <= {"clock", "part"}:
         return None
     shifted = join(said.get("shifted", {}), hour)
     return {"shift": said["shift"], "shifted": shifted} if shifted else None
+
+
+def unless_hour(said: Said) -> Said | None:
+    """For the prepositions of days: "on 21" and "in 1:30" name no hour."""
+    is_hour = said.keys() - {"doubtful"} == {"clock"} and ("doubtful" in said or not said["clock"].certain)
+    return None if is_hour else sure(said)
 
 
 def starting(said: Said) -> Said | None:
@@ -160,6 +208,8 @@ def starting(said: Said) -> Said | None:
 def until(said: Said) -> Said | None:
     if not said.keys() <= _MOMENT_KEYS:
         return None
+    if "unknown" in said:
+        return {"last": UNKNOWN}
     end = only(said, {"zone"})
     if days := only(said, DAY_KEYS | {"this_time"}):
         end["last"] = days
@@ -174,8 +224,12 @@ def between(start: Said, end: Said) -> Said | None:
     """A range whose end may leave out what its start has said."""
     if not start.keys() <= _MOMENT_KEYS:
         return None
-    if "clock" in end and not names_day(end) and not start.keys() & HOUR_KEYS:
-        return None  # "Friday to 5" is a move, and no range
+    if "clock" in end and not start.keys() & HOUR_KEYS and not (names_day(end) and start == TODAY):
+        return None  # "Friday to 5" and "Monday to Friday at 5" are moves, and no ranges
+    if end == NOW and start.keys() & HOUR_KEYS:
+        return None
+    if start.keys() == {"clock", "doubtful"} and not end.keys() & HOUR_KEYS:
+        return None  # in "4 to June", 4 is no hour
     if start == NOW and not end.keys() & HOUR_KEYS:
         start = TODAY
     both_doubtful = DOUBTFUL if "doubtful" in start and "doubtful" in end else {}
@@ -185,7 +239,8 @@ def between(start: Said, end: Said) -> Said | None:
 def between_sharing(start: Said, end: Said) -> Said | None:
     """A range whose start may also leave out what its end says: "2 to 4 tomorrow", "4th to 8th May"."""
     if not names_day(start) and end.keys() & HOUR_KEYS and "this_time" not in end:
-        return join(between(start, without(end, DAY_KEYS)), only(end, DAY_KEYS))
+        hours = between(start, without(end, DAY_KEYS))
+        return sure(hours, only(end, DAY_KEYS)) if names_day(end) else hours
     shared: Said = {}
     if "offset" not in start and "year" not in start:
         named = only(start, DAY_KEYS).keys()
@@ -210,13 +265,14 @@ def to_day_number(start: Said, number: int) -> Said | None:
 def from_day_number(number: int, end: Said) -> Said | None:
     """As in "4 to 8 May"."""
     start = day(number)
-    return between_sharing(start, end) if start and "day" in end and not end.keys() & HOUR_KEYS else None
+    if start is None or "day" not in end or end.keys() & HOUR_KEYS or ("year" in end and number > end["day"]):
+        return None
+    return between_sharing(start, end)
 
 
 def days_of(period: Said, first: int, last: int) -> Said | None:
     """As in "4 to 8 next month"."""
-    is_month = period.keys() - {"doubtful", "year"} == {"month"} or period.get("offset", ("", 0))[0] == "month"
-    start = join(without(period, {"doubtful"}), day(first)) if is_month and first < last else None
+    start = day_of_month(period, first) if first < last else None
     return to_day_number(start, last) if start else None
 
 
@@ -230,6 +286,13 @@ def more_days(some: frozenset[int], others: frozenset[int]) -> frozenset[int] | 
 
 def weekly(weekdays: frozenset[int], weeks: int = 1) -> Said | None:
     return {"every": WEEK.times(weeks), "weekdays": weekdays} if 0 < weeks < 100 else None
+
+
+def working_week(ends: tuple[int, int], hour: Said) -> Said | None:
+    """As in "Monday to Friday at 7", which repeats."""
+    first, last = ends
+    is_hour = bool(hour.keys() & HOUR_KEYS) and hour.keys() <= {"clock", "part", "end_clock", "doubtful"}
+    return sure(weekly(weekday_run(first, last)), hour) if is_hour and first == 0 and last >= 4 else None
 
 
 def every(span: Length) -> Said | None:

@@ -5,11 +5,11 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from assistant.dates import repeats
-from assistant.dates.clocks import DAY, HOUR, WAKING, Clock, Length, at, day_of, since_midnight, usual_clock
+from assistant.dates.clocks import DAY, HALF_DAY, HOUR, WAKING, Clock, Length, at, day_of, since_midnight, usual_clock
 from assistant.dates.conventions import Conventions
 from assistant.dates.days import Days, NoSuchDay, days_named, first_day, in_order
 from assistant.dates.finding import parse
-from assistant.dates.said import DAY_KEYS, Said, join, names_day, only, settled_clock, without
+from assistant.dates.said import DAY_KEYS, Said, join, names_day, offset_unit, only, settled_clock, without
 from assistant.dates.when import When
 
 _NIGHT_ENDS = 4  # before this hour, "tomorrow" may mean the day that has just begun
@@ -18,7 +18,7 @@ _LATE = 21  # from this hour, "half past twelve" is tonight's
 
 def read(text: str, now: datetime, conventions: Conventions = Conventions(), *, past: bool = False) -> When | None:  # noqa: B008
     """What the text names, if all of it is a date phrase. `past` is for look-ups, which may also look behind."""
-    if (said := parse(text)) is None:
+    if (said := parse(text)) is None or "unknown" in said:
         return None
     try:
         return _in_zone(in_order(said, conventions), now, conventions, past)
@@ -40,8 +40,11 @@ def _start_clock(said: Said) -> Clock | None:
     clock, end = settled_clock(said), said.get("end_clock")
     if clock is None:
         return Clock(said["part"].first * HOUR, True) if end and "part" in said else None
-    if clock.certain or end is None or not end.certain or "last" in said:
+    if clock.certain or end is None or "last" in said:
         return clock
+    if not end.certain:  # "9 to 5" crosses noon sooner than midnight
+        crosses = max(WAKING, end.elapsed) <= clock.elapsed < HALF_DAY
+        return Clock(clock.elapsed, True) if crosses else clock
     return Clock(min(clock.readings(), key=lambda reading: (end.elapsed - reading) % DAY or DAY), True)
 
 
@@ -249,5 +252,5 @@ class _Reader:
 
 def _period(said: Said) -> str | None:
     """The unit of "next week" or "next month", when no day within it was named."""
-    unit = said.get("offset", ("", 0))[0]
+    unit = offset_unit(said)
     return unit if unit in ("week", "month") and only(said, DAY_KEYS).keys() == {"offset"} else None

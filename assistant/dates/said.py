@@ -1,13 +1,13 @@
 """What a phrase says, before any clock is consulted, and which things can be said together."""
 
 from collections.abc import Callable, Set
-from datetime import date, tzinfo
+from datetime import tzinfo
 from typing import Any, Literal, TypedDict, cast
 
 from assistant.dates.clocks import AFTER_MIDNIGHT, SMALL_HOURS, Clock, Length, Part
 
 Unit = Literal["day", "week", "month", "quarter", "year"]
-Portion = Literal["start", "middle", "end", "early", "mid", "late", "rest", "weekend", "workweek"]
+Portion = Literal["start", "middle", "end", "early", "mid", "late", "rest", "weekend", "workweek", "former", "latter"]
 
 
 class Said(TypedDict, total=False):
@@ -16,6 +16,7 @@ class Said(TypedDict, total=False):
     stretch: Length  # up to or from now: "the next three days"
     year: int
     month: int
+    months: int  # how many from `month`: a quarter, or half a year
     day: int  # -1 is the last
     figures: tuple[int, int]  # a day and a month, in the user's order
     weekday: int
@@ -26,6 +27,7 @@ class Said(TypedDict, total=False):
     portion: Portion
     around: Literal["week", "weekend"]  # of the day named
     plus: Length  # from the day or hour named: "a week from Friday"
+    beside: tuple[int, int]  # a weekday, and on which side of the day named: "the Friday before Christmas"
     since: "Said"  # the first day of a repeat or a range
     last: "Said"  # and its last
 
@@ -44,19 +46,22 @@ class Said(TypedDict, total=False):
     monthdays: frozenset[int]
     count: int
     doubtful: bool  # words that are a date only where the sentence suggests it: "4", "may", "the second"
+    unknown: bool  # plainly a time, but one that we cannot work out: a lunar date, "twice a day"
 
 
-CALENDAR_KEYS = frozenset({"year", "month", "day", "figures", "nth", "nth_week", "easter"})
-DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "around", "plus"}
+CALENDAR_KEYS = frozenset({"year", "month", "months", "day", "figures", "nth", "nth_week", "easter"})
+DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "around", "plus", "beside"}
 HOUR_KEYS = frozenset({"clock", "part", "this_time"})
 
 _EXCLUDES: dict[str, Set[str]] = {
     "ahead": CALENDAR_KEYS | {"stretch", "which", "portion"},
     "stretch": CALENDAR_KEYS | {"offset", "weekday", "portion", "since", "last", "clock", "duration", "plus"},
+    "months": {"weekday", "nth_week", "every"},
     "figures": {"month", "day", "nth", "nth_week", "easter", "portion"},
     "easter": {"month", "day", "nth", "nth_week", "portion"},
     "day": {"nth", "nth_week", "portion"},
-    "this_time": {"clock", "part"},
+    "this_time": {"clock", "part", "portion"},
+    "unknown": DAY_KEYS - {"offset", "year", "which", "around", "plus", "beside"},
     "count": {"last"},
 }
 
@@ -70,7 +75,16 @@ def without(said: Said, keys: Set[str]) -> Said:
 
 
 def names_day(said: Said) -> bool:
-    return not DAY_KEYS.isdisjoint(said) or "since" in said
+    return not DAY_KEYS.isdisjoint(said) or "since" in said or "unknown" in said
+
+
+def offset_unit(said: Said) -> Unit | None:
+    return said["offset"][0] if "offset" in said else None
+
+
+def is_one_day(said: Said) -> bool:
+    picks = not said.keys().isdisjoint({"weekday", "day", "figures", "easter"})
+    return (picks or offset_unit(said) == "day") and "around" not in said
 
 
 def join(*pieces: Said | None) -> Said | None:
@@ -118,12 +132,11 @@ def is_complete(said: Said) -> bool:
         return "shift" not in said or "clock" in said or bool(said["shift"].seconds)
     if "count" in said or ("zone" in said and "clock" not in said):
         return False
-    if (
-        said.get("offset", ("", 0))[0] == "day"
-        and said.keys() & {"month", "year"}
-        and not said.keys() & {"day", "figures"}
-    ):
+    undated = said.keys().isdisjoint({"day", "figures", "nth", "nth_week", "easter"})
+    if undated and said.keys() & {"month", "year"} and ("weekday" in said or offset_unit(said) == "day"):
         return False
+    if "shift" in said and said["shift"].roughly().total_seconds() > 0 and names_day(said):
+        return False  # beside a day, a shift is a lead time
     if "since" in said and not DAY_KEYS.isdisjoint(said):
         return False
     return "duration" not in said or not ("end_clock" in said or ("last" in said and "clock" not in said))
@@ -152,9 +165,8 @@ def _coherent(said: Said) -> bool:
             return False
         if unit == "day" and said.get("portion", "rest") != "rest":
             return False
-    if "month" in said and said.get("day", 0) > 28:
-        try:
-            date(said.get("year", 2000), said["month"], said["day"])
-        except ValueError:
+        if "unknown" in said and unit != "year":
             return False
+        if unit == "day" and "this_time" in said and not said["offset"][1] and said.keys() & {"weekday", "month"}:
+            return False  # "it is now Friday at 3"
     return True

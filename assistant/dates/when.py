@@ -72,7 +72,7 @@ class When:
         now = now or environment.now()
         start = self.start or self.shifted(now)
         if isinstance(start, datetime):
-            end = self.end if isinstance(self.end, datetime) else start + (self.duration or HOUR / 60)
+            end = self.end if isinstance(self.end, datetime) else _later(start, self.duration or HOUR / 60)
             return start, end
         first, last = self.part_of_day or (time(), LAST_MINUTE)
         closing = DAY if last == LAST_MINUTE else since_midnight(last)
@@ -83,7 +83,9 @@ class When:
     def at_default_hour(self, now: datetime | None = None) -> datetime:
         """When a reminder rings. With no hour said, that is the usual one, or soon if today is already past it."""
         now = now or environment.now()
-        start = self.start or (now + self.duration if self.shift is None and self.duration else self.shifted(now))
+        start = self.start or (
+            _later(now, self.duration) if self.shift is None and self.duration else self.shifted(now)
+        )
         if isinstance(start, datetime):
             return start
         clock = usual_clock(self.part_of_day)
@@ -144,6 +146,10 @@ class When:
         readings = [clock % HALF_DAY, clock % HALF_DAY + HALF_DAY]
         sensible = [reading for reading in readings if reading >= WAKING or abs(reading - before) <= 3 * HOUR]
         return min(sensible, key=lambda reading: (abs(reading - before), reading != clock))
+
+
+def _later(start: datetime, length: timedelta) -> datetime:
+    return (Length(seconds=round(length.total_seconds())) if length % DAY else Length(days=length.days)).after(start)
 
 
 def _on(day: date, clock: timedelta, old: date) -> datetime:

@@ -62,11 +62,12 @@ def describe_span(start: date, end: date | None, now: datetime, language: "Langu
 
 def describe_duration(delta: timedelta, language: "Language") -> str:
     """The two largest units of a length, whatever its sign."""
-    seconds, parts = round(abs(delta).total_seconds()), []
+    seconds = round(abs(delta).total_seconds())
+    parts: list[str] = []
     for size, english, chinese in _LENGTHS:
         count, seconds = divmod(seconds, size)
         if count or parts:
-            parts.append(count and (f"{count}{chinese}" if language == "zh" else _counted(count, english)))
+            parts.append("" if not count else f"{count}{chinese}" if language == "zh" else _counted(count, english))
     written = [part for part in parts[:2] if part]
     return "".join(written) or "0分钟" if language == "zh" else " ".join(written) or "0 minutes"
 
