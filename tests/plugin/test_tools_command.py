@@ -113,10 +113,10 @@ def test_the_starter_and_the_manuals_example_run_and_pass_the_check(plugin):
     file.write_text(edited := file.read_text() + "# mine\n")
     assert (run("tools", "new", "look_up_trivia").returncode, file.read_text()) == (2, edited)
     manual = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
-    plugin("split_bill.py", re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
-    assert run("tools", "run", "split_bill", "total=90", "people=4").stdout == "Each pays 22.50.\n"
+    plugin("estimate_paint.py", re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0])
+    assert run("tools", "run", "estimate_paint", "area=45", "coats=2").stdout == "About 9.0 litres.\n"
     result = run("tools", "check")
-    assert (result.returncode, result.stdout) == (0, "look_up_trivia: ok\nsplit_bill: ok\n")
+    assert (result.returncode, result.stdout) == (0, "estimate_paint: ok\nlook_up_trivia: ok\n")
 
 
 def test_check_finds_what_is_weak(plugin):
