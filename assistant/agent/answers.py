@@ -10,13 +10,12 @@ from assistant.agent.dialogue import WHICH_TOOL, Pending
 from assistant.agent.events import Call
 from assistant.plugin import Context, Option, Tool, When, best_matches
 from assistant.plugin.parameters import TIME_KINDS, Kind
-from assistant.understanding.learning import KEEP, NONE
-from assistant.understanding.pointers import content_words, find_ordinal
+from assistant.understanding.learning import KEEP
+from assistant.understanding.pointers import content_words, find_ordinal, without_one
 from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 from assistant.understanding.values import EDGE_MARKS, value_of
 
-CLEAR_REQUEST = 0.9  # the router's probability from which a message counts as a request of its own
 MOST_SPARE_WORDS = 3  # around a time that is given as an answer
 
 
@@ -29,12 +28,14 @@ def resume(pending: Pending, sentence: Sentence, proposer: Proposer, ctx: Contex
     reading = proposer.glance(sentence)
     if pending.options:
         answer = _option(pending.options, reading, tool, ctx)
+        if answer is None and not spare_words(sentence) and pending.key != WHICH_TOOL:
+            return list(pending.calls)  # it only points, but at no one option, so the question stands
     elif pending.fills_argument:
         if (said := _arguments(pending.key, call, tool, reading, proposer.tools)) is None:
             return None
         return [replace(call, said={**call.said, **said}), *waiting]
     else:
-        answer = None if _is_request(reading) else sentence.text.strip().strip("".join(EDGE_MARKS))
+        answer = None if reading.is_request else sentence.text.strip().strip("".join(EDGE_MARKS))
     if answer is None:
         return None
     if pending.key == WHICH_TOOL:
@@ -59,14 +60,6 @@ def whole_time(sentence: Sentence) -> str | None:
     return " ".join(sentence.runs(words)) if words else None
 
 
-def _is_request(reading: Reading) -> bool:
-    """A clear request has words of command beside its values; "milk and eggs" has none."""
-    if reading.name == NONE or reading.chances[reading.name] < CLEAR_REQUEST:
-        return False
-    valued = {index for words in reading.spans.values() for index in words}
-    return any(word.isalnum() for index, word in enumerate(reading.sentence.folded) if index not in valued)
-
-
 def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Context) -> str | None:
     sentence = reading.sentence
     text, spare = sentence.text.strip(), spare_words(sentence)
@@ -87,11 +80,12 @@ def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Contex
         fitting = best_matches(words, fitting, lambda option: option.label)
         if (
             not named
-            and _is_request(reading)
+            and reading.is_request
             and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
         ):
             return None
-    if (phrase := whole_time(sentence)) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
+    phrase = whole_time(Sentence(without_one(text)))
+    if phrase and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
         fitting = [option for option in fitting if option.start and _falls_on(option.start, when)]
     elif not spare and ordinal:
         return None
@@ -115,9 +109,9 @@ def _falls_on(iso: str, when: When) -> bool:
 
 def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mapping[str, Tool]) -> dict[str, Any] | None:
     sentence, parameter = reading.sentence, tool.parameters[key]
-    if reading.name == KEEP and _is_request(reading):
+    if reading.name == KEEP and reading.is_request:
         return None
-    if reading.name == tool.name and key in reading.arguments and _is_request(reading):
+    if reading.name == tool.name and key in reading.arguments and reading.is_request:
         restated = any(name in call.said and value != call.said[name] for name, value in reading.arguments.items())
         if not restated:
             return reading.arguments
@@ -126,9 +120,9 @@ def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mappin
         other = tools.get(reading.name)
         # "Make it five" reads as a move, but one that names no item.
         corrects = other is not None and [other.parameters[name].kind for name in reading.arguments] == [Kind.NEW_TIME]
-        answers = not spare or corrects or (len(spare) <= MOST_SPARE_WORDS and not _is_request(reading))
+        answers = not spare or corrects or (len(spare) <= MOST_SPARE_WORDS and not reading.is_request)
         return {key: phrase} if answers and (phrase := whole_time(sentence)) else None
-    if _is_request(reading):
+    if reading.is_request:
         return None
     inner = [index for index, word in enumerate(sentence.words) if word.text not in EDGE_MARKS]
     if not inner:

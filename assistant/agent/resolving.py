@@ -1,6 +1,6 @@
 """Checks a call against its schema, and turns the user's words into times and references."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -39,9 +39,12 @@ def resolve(tool: Tool, call: Call, ctx: Context) -> Resolved:
             values[name] = parameter.choices[value] if parameter.choices else value
         elif when := dates.read(value, ctx.now, ctx.conventions, past=parameter.kind is Kind.PERIOD):
             values[name] = when
-            shown |= _show_time(name, when, parameter.kind)
         else:
             ctx.warn(say(ctx.language, "unread_time", text=value))
+    times = {name: tool.parameters[name].kind for name in values if tool.parameters[name].kind in TIME_KINDS}
+    old = next((values[name] for name, kind in times.items() if kind is Kind.PERIOD), None)
+    for name, kind in times.items():
+        shown |= _show_time(name, _settled(values[name], kind, old), kind)
     missing = [
         name
         for name, parameter in tool.parameters.items()
@@ -78,6 +81,15 @@ def _validate(tool: Tool, said: dict[str, Any]) -> None:
     schema = tool.schema["parameters"] | {"required": [], "additionalProperties": False}
     for error in Draft202012Validator(schema).iter_errors(said):
         raise InvalidCall(f"Wrong arguments for {'.'.join(map(str, [tool.name, *error.path]))}: {error.message}")
+
+
+def _settled(when: When, kind: Kind, old: When | None) -> When:
+    """The moment that is meant, where the request itself names the hour that a lead time or a move counts from."""
+    if kind is Kind.NEW_TIME and old and isinstance(old.start, datetime) and not isinstance(when.start, datetime):
+        return When(when.moved(old.start), repeat=when.repeat)
+    if kind is Kind.TIME and when.start and when.shift:
+        return replace(when, start=when.shifted(when.start), end=None, shift=None)
+    return when
 
 
 def _show_time(name: str, when: When, kind: Kind) -> dict[str, Any]:

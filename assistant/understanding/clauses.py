@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.understanding.ellipsis import echoes
 from assistant.understanding.learning import ACTS, KEEP, NONE
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
 from assistant.understanding.sentence import HEAD_WORDS, Sentence
@@ -12,12 +13,16 @@ PAUSES = frozenset(",;.!?，；。！？\n")
 LINKS = frozenset("and then also plus but just 然后 接着 并且 并 再 顺便 另外 还有 同时 以及 但是 不过".split())  # noqa: SIM905
 CLEAR = 0.75  # the router's probability for a clause that a linking word introduces
 VERY_CLEAR = 0.93  # and for one after a mere pause, where a reason or an afterthought is likelier
+AFTER_KEEP = 0.4  # and for the second half of "not that, but this"
+
+Joint = tuple[int, int, bool]  # the start and end of a run of pauses and linking words, and whether it has such a word
 
 
 @dataclass(frozen=True)
 class Clauses:
     sentences: list[Sentence]
     doubtful: bool = False  # a split cuts what could also be one argument
+    echoing: tuple[Sentence, ...] = ()  # those that have no verb, and take the tool of the clause before
 
 
 def split(sentence: Sentence, proposer: Proposer) -> Clauses:
@@ -28,22 +33,29 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
             break
         if left.name == NONE or left.chances[left.name] < CLEAR:
             continue
-        rest = (
-            split(_part(sentence, end, len(sentence)), proposer)
-            if _may_open(sentence, joints[number:], proposer)
-            else None
-        )
-        if rest and _stand_apart(left, right := proposer.glance(rest.sentences[0]), sentence, linked, proposer):
+        if parts := _echoes(left, sentence, joints[number:], proposer):
+            return Clauses([left.sentence, *parts], echoing=tuple(parts))
+        least = AFTER_KEEP if left.name == KEEP and linked else CLEAR
+        if not _may_open(sentence, joints[number:], least, proposer):
+            continue
+        rest = split(_part(sentence, end, len(sentence)), proposer)
+        if _stand_apart(left, right := proposer.glance(rest.sentences[0]), least, linked, proposer):
             doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
-            return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful)
+            return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful, rest.echoing)
     return Clauses([sentence])
 
 
-def _joints(sentence: Sentence) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each run of pauses and linking words, and whether it has such a word.
+def _echoes(left: Reading, sentence: Sentence, joints: list[Joint], proposer: Proposer) -> list[Sentence]:
+    """All that follows, in parts, if each only gives other values for the left clause."""
+    ends = [start for start, _, _ in joints[1:]] + [len(sentence)]
+    parts = [_part(sentence, start, end) for (_, start, _), end in zip(joints, ends, strict=True)]
+    listed = joints[-1][2] or sentence.language == "zh"  # which often lists without a linking word
+    fits = (echoes(left, part, proposer) and not proposer.glance(part).is_request for part in parts)
+    return parts if listed and all(fits) else []
 
-    None lies in a time, in a quotation, or after a colon, which opens dictated text.
-    """
+
+def _joints(sentence: Sentence) -> Iterator[Joint]:
+    """None lies in a time, in a quotation, or after a colon, which opens dictated text."""
     words = sentence.folded[:HEAD_WORDS]
     closed = sentence.quoted | {index for phrase in sentence.head.times for index in phrase}
     position = 1
@@ -63,11 +75,11 @@ def _part(sentence: Sentence, start: int, end: int) -> Sentence:
     return Sentence(sentence.text[sentence.words[start].start : sentence.words[end - 1].end])
 
 
-def _may_open(sentence: Sentence, joints: list[tuple[int, int, bool]], proposer: Proposer) -> bool:
+def _may_open(sentence: Sentence, joints: list[Joint], least: float, proposer: Proposer) -> bool:
     """Whether a request could start after the first joint; it saves splitting the rest in vain."""
     ends = [start for start, _, _ in joints[1:4]] + [len(sentence)]
     readings = (proposer.glance(_part(sentence, joints[0][1], end)) for end in ends)
-    return any(reading.name != NONE and reading.chances[reading.name] >= CLEAR for reading in readings)
+    return any(reading.name != NONE and reading.chances[reading.name] >= least for reading in readings)
 
 
 def _dictates(reading: Reading, proposer: Proposer) -> bool:
@@ -77,13 +89,11 @@ def _dictates(reading: Reading, proposer: Proposer) -> bool:
     return any(parameter.kind is Kind.DICTATION for parameter in proposer.tools[reading.name].parameters.values())
 
 
-def _stand_apart(left: Reading, right: Reading, whole: Sentence, linked: bool, proposer: Proposer) -> bool:
-    if right.name == NONE or right.chances[right.name] < CLEAR or left.name == right.name == KEEP:
+def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, proposer: Proposer) -> bool:
+    if right.name == NONE or right.chances[right.name] < least or left.name == right.name == KEEP:
         return False
     if KEEP in (left.name, right.name):
-        return min(left.chances[left.name], right.chances[right.name]) >= CLEAR and bool(
-            left.arguments or right.arguments
-        )
+        return bool(left.arguments or right.arguments)
     complete = [_is_complete(reading, proposer) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
     if left.name == right.name:

@@ -10,7 +10,7 @@ from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reporting import Reporter
 from assistant.understanding.calibration import Weights
-from assistant.understanding.learning import ACTS, example_sets
+from assistant.understanding.learning import ACTS, NONE, example_sets
 from assistant.understanding.proposals import Proposal, propose
 from assistant.understanding.router import Router
 from assistant.understanding.sentence import Sentence
@@ -19,6 +19,7 @@ from assistant.understanding.values import Spans
 from assistant.understanding.voter import Voter
 
 WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST})
+CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,14 @@ class Reading:
     arguments: dict[str, Any] = field(default_factory=dict)
     spans: Spans = field(default_factory=dict)
     confidence: float = 0.0  # that the tool is right, and every value that is more than a matter of wording
+
+    @property
+    def is_request(self) -> bool:
+        """A clear request has words of command beside its values; "milk and eggs" has none."""
+        if self.name == NONE or self.chances[self.name] < CLEAR_REQUEST:
+            return False
+        valued = {index for words in self.spans.values() for index in words}
+        return any(word.isalnum() for index, word in enumerate(self.sentence.folded) if index not in valued)
 
 
 class Proposer:

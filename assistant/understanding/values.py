@@ -16,6 +16,7 @@ from assistant.understanding.sentence import Indices, Sentence
 Spans = Mapping[str, Indices]  # the words of each argument
 
 EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
+_LEADS = ("before", "after")
 _LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
 
 
@@ -44,8 +45,10 @@ def arguments_of(tool: Tool, sentence: Sentence, spans: Spans) -> dict[str, Any]
 
 def value_of(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indices) -> Any:
     """None when the words are no value of that kind."""
-    first, *others = sentence.runs(words)
     kind = parameter.kind
+    if kind is Kind.TEXT:  # a lead time that is cut out leaves its last word: "pack [a day] before the trip"
+        words = tuple(sorted({*words, *(index - 1 for index in words[1:] if sentence.folded[index - 1] in _LEADS)}))
+    first, *others = sentence.runs(words)
     text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
     if kind in {Kind.INTEGER, Kind.NUMBER}:
         number = read_number(text)

@@ -1,0 +1,45 @@
+"""A clause that leaves out what the one before it said: "add the vet on Monday at 9 and choir at 7"."""
+
+from dataclasses import replace
+
+from assistant import dates, environment
+from assistant.plugin import Tool
+from assistant.plugin.parameters import Kind
+from assistant.understanding.learning import ACTS
+from assistant.understanding.reader import Proposer, Reading
+from assistant.understanding.sentence import Sentence
+
+MOST_LOOSE_WORDS = 2  # outside its values, as "to" and "also" are
+
+
+def echoes(left: Reading, right: Sentence, proposer: Proposer) -> bool:
+    """Whether the right clause only gives a second set of values for the left one's addition, in the same order."""
+    tool = proposer.tools.get(left.name)
+    if left.name in ACTS or tool is None or not (name := _time_name(tool)) or name not in left.spans:
+        return False
+    spans = proposer.proposals(left.name, right)[0].spans
+    loose = len(right) - sum(map(len, spans.values()))
+    orders = [sorted(each, key=each.__getitem__) for each in (left.spans, spans)]
+    if orders[0] != orders[1] or len(spans) < 2 or loose > MOST_LOOSE_WORDS:
+        return False
+    # "Lunch on Friday with Tom and Ann at noon" has one time, in two pieces.
+    both = f"{left.arguments[name]} {' '.join(right.runs(spans[name]))}"
+    return dates.read(both, environment.now()) is None
+
+
+def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
+    """An hour alone is on the day that the clause before named."""
+    name, now = _time_name(tool), environment.now()
+    own = dates.read(reading.arguments.get(name, ""), now)
+    if own is None or own.names_day or name not in earlier.arguments:
+        return reading
+    before = Sentence(earlier.arguments[name])
+    for words in before.time_values:
+        phrase = f"{' '.join(before.runs(words))} {reading.arguments[name]}"
+        if (when := dates.read(phrase, now)) and when.names_day and not when.end:
+            return replace(reading, arguments=reading.arguments | {name: phrase})
+    return reading
+
+
+def _time_name(tool: Tool) -> str:
+    return next((name for name, each in tool.parameters.items() if each.kind is Kind.TIME), "")
