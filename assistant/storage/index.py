@@ -4,9 +4,11 @@ import hashlib
 import marshal
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,11 @@ from assistant.timing import off_the_clock
 
 Stamp = tuple[int, int, int]
 Statement = str | tuple[str, Sequence[Any]]
+
+LAYOUT = 2
+FILES_PER_SECOND = 500  # how many a `polling` reader looks at, on average
+
+_stamp = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class FolderIndex:
     version: str  # change it with anything that changes what `read` returns
     indexed: Sequence[str] = ()
     outdated: str = "FALSE"  # an SQL condition on rows that time has overtaken: their files are read again
+    polling: bool = False  # for a job that asks every few seconds: an edit in place may be seen late, in a large folder
 
     def query(self, *statements: Statement, rescan: bool = True) -> list[list[Any]]:
         """The rows of each SQL statement, all from one view of the folder: a fresh one, or else the last query's."""
@@ -45,7 +53,7 @@ class FolderIndex:
             return self._query(statements, True)
 
     def _database(self) -> Path:
-        identity = repr((str(self.folder), self.suffix, self.columns, self.version))
+        identity = repr((LAYOUT, str(self.folder), self.suffix, self.columns, self.version))
         return environment.cache_dir() / f"index-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.sqlite"
 
     @off_the_clock()  # a first build, or another process's, takes as long as the folder is large
@@ -54,7 +62,8 @@ class FolderIndex:
             db.execute("PRAGMA secure_delete = ON")  # a deleted memo must not linger here
             if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scan'").fetchone():
                 db.executescript(self._schema())
-            if rescan or not db.execute("SELECT 1 FROM scan").fetchone():
+            last = db.execute("SELECT files, folders FROM scan").fetchone()
+            if not last or (rescan and not (self.polling and self._can_wait(*last))):
                 self._refresh(db)
             return [db.execute(*([each] if isinstance(each, str) else each)).fetchall() for each in statements]
 
@@ -67,18 +76,27 @@ class FolderIndex:
             return ":memory:"
         return str(database)
 
+    def _can_wait(self, files: int, folders: bytes) -> bool:
+        """Whether every file was looked at lately, and none has been added, replaced or removed since."""
+        with suppress(OSError):
+            if abs(time.time() - self._database().stat().st_mtime) < files / FILES_PER_SECOND:
+                return all(_stamp(Path(folder).stat()) == stamp for folder, stamp in _unpack(folders).items())
+            if files > FILES_PER_SECOND:
+                os.utime(self._database())  # the time of the look that follows
+        return False
+
     def _refresh(self, db: sqlite3.Connection) -> None:
-        stamps = dict(self._scan(str(self.folder), "", 0))
-        digest = hashlib.sha1(marshal.dumps(stamps, 2), usedforsecurity=False).digest()
+        stamps: dict[str, Stamp] = {}
+        folders: dict[str, Stamp] = {}
+        self._scan(str(self.folder), "", stamps, folders)
+        packed_stamps, packed_folders = marshal.dumps(stamps, 2), marshal.dumps(folders, 2)
+        digest = hashlib.sha1(packed_stamps + packed_folders, usedforsecurity=False).digest()
         outdated = f"SELECT path FROM entries WHERE {self.outdated}"
         if db.execute(f"SELECT 1 FROM scan WHERE digest = ? AND NOT EXISTS ({outdated})", [digest]).fetchone():
             return
         db.execute("BEGIN IMMEDIATE")
         saved = db.execute("SELECT stamps FROM stamps").fetchone()
-        try:
-            known: dict[str, Stamp] = dict(marshal.loads(saved[0])) if saved else {}
-        except (ValueError, EOFError, TypeError) as error:
-            raise sqlite3.DatabaseError("damaged stamps") from error
+        known = _unpack(saved[0]) if saved else {}
         known |= {path: (0, 0, 0) for (path,) in db.execute(outdated)}
         stale = [(_as_text(path),) for path, stamp in known.items() if stamps.get(path) != stamp]
         db.executemany("DELETE FROM entries WHERE path = ?", stale)
@@ -90,8 +108,9 @@ class FolderIndex:
                     db.executemany(insert, [(path, *row) for row in self.read(self.folder / path)])
                 except (ValueError, OSError) as error:
                     db.execute("INSERT INTO unreadable VALUES (?, ?)", (_as_text(path), _as_text(str(error))))
-        db.execute("REPLACE INTO scan(rowid, digest) VALUES (1, ?)", [digest])
-        db.execute("REPLACE INTO stamps(rowid, stamps) VALUES (1, ?)", [marshal.dumps(stamps, 2)])
+        summary = digest, len(stamps), packed_folders
+        db.execute("REPLACE INTO scan(rowid, digest, files, folders) VALUES (1, ?, ?, ?)", summary)
+        db.execute("REPLACE INTO stamps(rowid, stamps) VALUES (1, ?)", [packed_stamps])
         db.execute("COMMIT")
 
     def _schema(self) -> str:
@@ -104,29 +123,40 @@ class FolderIndex:
             CREATE TABLE IF NOT EXISTS entries(path, {", ".join(self.columns)}); {indexes}
             CREATE TABLE IF NOT EXISTS unreadable(path PRIMARY KEY, reason);
             CREATE TABLE IF NOT EXISTS stamps(stamps);
-            CREATE TABLE IF NOT EXISTS scan(digest);
+            CREATE TABLE IF NOT EXISTS scan(digest, files, folders);
             COMMIT;
         """
 
-    def _scan(self, folder: str, prefix: str, depth: int) -> Iterator[tuple[str, Stamp]]:
+    def _scan(self, folder: str, prefix: str, stamps: dict[str, Stamp], folders: dict[str, Stamp]) -> None:
+        """Fill in the stamps. The loop is most of what a command costs on years of data."""
+        depth = prefix.count("/")
+        suffix, goes_deeper = self.suffix if depth in self.depths else (), depth + 1 < self.depths.stop
         try:
-            entries = list(os.scandir(folder))
+            folders[folder] = _stamp(Path(folder).stat())
+            entries = os.scandir(folder)
         except FileNotFoundError:
             return
         except PermissionError:
             if depth == 0:
                 raise
             return  # such as lost+found
-        for entry in entries:
-            name = entry.name
-            if name.endswith(self.suffix) and depth in self.depths and entry.is_file():
-                try:
-                    status = entry.stat()
-                except FileNotFoundError:  # removed a moment ago
-                    continue
-                yield prefix + name, (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-            elif depth + 1 < self.depths.stop and not name.startswith(".") and entry.is_dir():
-                yield from self._scan(entry.path, f"{prefix}{name}/", depth + 1)
+        with entries:
+            for entry in entries:
+                name = entry.name
+                if name.endswith(suffix) and entry.is_file():
+                    try:
+                        stamps[prefix + name] = _stamp(entry.stat())
+                    except FileNotFoundError:  # removed a moment ago
+                        continue
+                elif goes_deeper and not name.startswith(".") and entry.is_dir():
+                    self._scan(entry.path, f"{prefix}{name}/", stamps, folders)
+
+
+def _unpack(packed: bytes) -> dict[str, Stamp]:
+    try:
+        return dict(marshal.loads(packed))
+    except (ValueError, EOFError, TypeError) as error:
+        raise sqlite3.DatabaseError("damaged stamps") from error
 
 
 def _as_text(name: str) -> str:

@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
 from assistant.plugin import Context
 from assistant.storage import journal
 from assistant.tools.calendar.commands import agenda
+from assistant.tools.calendar.store import Store
 from calendar_support import add, calendar, component, files, listed, put, put_event, remind, starts, vdir
 from support import SHARED, needs_shared, run, shared_cases
 
@@ -56,7 +58,12 @@ def test_a_file_as_people_save_it_reads_the_same(content):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(EXPORT.encode("utf-16"), "UTF-8"), (b"Subject,Start", "not an iCalendar"), (EXPORT.encode()[:300], "cut short")],
+    [
+        pytest.param(bytes(50_000_001), "larger than 50 MB", id="huge"),
+        (EXPORT.encode("utf-16"), "UTF-8"),
+        (b"Subject,Start", "not an iCalendar"),
+        (EXPORT.encode()[:300], "cut short"),
+    ],
 )
 def test_a_file_that_cannot_be_imported_names_the_cause(tmp_path, content, cause):
     done = imported(tmp_path, content)
@@ -104,6 +111,8 @@ def test_an_export_imports_elsewhere_and_overwrites_nothing(tmp_path, monkeypatc
         (f"{START}|RRULE:FREQ=MINUTELY;BYSETPOS=2", "rule is malformed"),
         (f"{START}|RRULE:FREQ=SECONDLY", "more than 100,000"),
         (f"{START}|RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "never occurs"),
+        (f"{START}|RRULE:FREQ=DAILY;BYSETPOS=3", "never occurs"),
+        (f"{START}|RRULE:FREQ=HOURLY;BYMONTH=13", "never occurs"),
         pytest.param(f"{START}|DESCRIPTION:{'x' * 10_000_000}", "larger than 10 MB", id="huge"),
     ],
 )
@@ -123,6 +132,22 @@ def test_an_edit_in_place_is_seen_even_with_the_same_size_and_time():
     file.write_bytes(file.read_bytes().replace(b"T09", b"T11"))
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert starts() == ["2027-03-11T11:00"]
+
+
+def test_in_a_large_folder_a_job_sees_a_new_file_at_once_and_an_edit_in_place_after_a_while(monkeypatch):
+    def polled():
+        return sorted(entry.title for entry in Store(Context.current(), polling=True).current("event"))
+
+    monkeypatch.setattr("assistant.storage.index.FILES_PER_SECOND", 0.001)
+    put_event("Call", START)
+    os.utime(vdir() / "personal", (0, 0))  # so that the next change shows on a disk with coarse times
+    assert polled() == ["Call"]
+    file = put_event("Walk", START)
+    assert polled() == ["Call", "Walk"]
+    put_event("Walk", f"{START}|STATUS:CANCELLED")
+    assert polled() == ["Call", "Walk"]
+    monkeypatch.setattr(time, "time", lambda: file.stat().st_mtime + 3000)
+    assert polled() == ["Call"]
 
 
 def test_the_index_keeps_up_with_the_years(monkeypatch):

@@ -18,7 +18,7 @@ LONGEST_LEAD = 366 * DAY
 @job(every=EVERY)
 def event_alarms(ctx: Context) -> Iterator[Notice]:
     """Of each event, only the latest alarm that is due, so that after a sleep it rings once."""
-    store, words = Store(ctx), Words(ctx)
+    store, words = Store(ctx, polling=True), Words(ctx)
     since = store.now - WORTH_TELLING
     for record in store.records("kind = ? AND last >= ? AND alarms != ''", EVENT, since):
         leads = [timedelta(seconds=int(offset)) for offset in record.alarms.split() if abs(int(offset)) <= LONGEST_LEAD]

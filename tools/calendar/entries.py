@@ -34,6 +34,7 @@ class Record(NamedTuple):
     busy: bool = False
     alarms: str = ""  # seconds from the start, separated by spaces
     is_alarm: bool = False  # a reminder that was set as an alarm or a timer
+    words: str = ""  # the terms of its title and place, each between spaces
 
     @property
     def starts(self) -> "array[int]":

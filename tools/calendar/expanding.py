@@ -10,6 +10,8 @@ import recurring_ical_events
 from dateutil.rrule import rruleset
 from icalendar import Calendar, Component
 
+from assistant.plugin.matching import terms
+
 from . import ics, rules
 from .entries import CLOSED, DAY, EVENT, REMINDER, SERIES, UNDATED, Record, aware, seconds
 
@@ -37,8 +39,12 @@ def read_calendar(calendar: Calendar, window: Window, zone: tzinfo | None) -> li
                 if rule is None and any("RECURRENCE-ID" in other for other in components if other is not main):
                     rule = ""
                 found = list(_events(Record("", EVENT, uid, rule=rule), calendar, components, window, zone))
-            records += found or [Record("", CLOSED, uid)]
+            records += [_searchable(record) for record in found] or [Record("", CLOSED, uid)]
     return records
+
+
+def _searchable(record: Record) -> Record:
+    return record._replace(words=f" {' '.join(terms(f'{record.title} {record.location}'))} ")
 
 
 def occurrences(calendar: Calendar, components: list[Component]) -> Any:

@@ -36,17 +36,19 @@ def containing(kind: str, text: str | None, entries: Sequence[Entry]) -> list[En
     wanted = key_terms(text or "", generic) or key_terms(text or "", KIND_WORDS[kind])
     if not wanted:
         return list(entries)
-    words = {named: set(terms(" ".join(named))) for named in {_names(entry) for entry in entries}}
+    words = {text: set(text.split()) for text in {entry.record.words for entry in entries}}
     vocabulary = set().union(*words.values())
     forms = [alike(word, vocabulary) for word in wanted]
-    fitting = {named for named, own in words.items() if all(own & form for form in forms)}
+    fitting = {text for text, own in words.items() if all(own & form for form in forms)}
     alarms = is_loose(kind, text)
-    found = [entry for entry in entries if _names(entry) in fitting or (alarms and entry.record.is_alarm)]
+    found = [entry for entry in entries if entry.record.words in fitting or (alarms and entry.record.is_alarm)]
     return found or _closest(kind, text or "", entries)
 
 
-def _names(entry: Entry) -> tuple[str, str]:
-    return entry.record.title, entry.record.location
+def ever_called(store: Store, kind: str, text: str | None) -> list[Entry]:
+    """As `containing`, over all the years."""
+    pool = store.current(kind) if is_loose(kind, text) else store.mentioning(kind, terms(text or ""))
+    return containing(kind, text, pool)
 
 
 def _closest(kind: str, text: str, entries: Sequence[Entry]) -> list[Entry]:
@@ -91,7 +93,7 @@ def candidates(store: Store, kind: str, text: str | None, period: When | None) -
     found = containing(kind, text, pool)
     if found or anything or not names_something(kind, text):
         return found or pool
-    return containing(kind, text, store.current(kind))[::-1]
+    return ever_called(store, kind, text)[::-1]
 
 
 def open_reminders(store: Store) -> list[Entry]:

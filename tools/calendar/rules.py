@@ -48,7 +48,7 @@ def check(rule: vRecur, start: datetime, until: int) -> None:
         repeats = min(repeats, rule["COUNT"][0])
     if repeats > MOST_REPEATS:
         raise ValueError(f"it repeats more than {MOST_REPEATS:,} times")
-    if len([part for part in rule if part.startswith("BY")]) > 1 or (period <= DAY and _DAY_PARTS & set(rule)):
+    if any(part.startswith("BY") for part in rule):
         _check_that_it_occurs(rule, start, period)
 
 

@@ -38,7 +38,7 @@ def query_schedule(ctx: Context, date: Period | None = None, query: str = "", fr
         return _day(store, period, look_ahead=date is None, lead=missing)
     if coming := finding.containing(EVENT, query, store.current(EVENT, store.now)) if date else []:
         return _matches(words, words.join(missing, words("at_other_times")), coming)
-    past = finding.containing(EVENT, query, store.current(EVENT))[-1:]
+    past = finding.ever_called(store, EVENT, query)[-1:]
     return _matches(words, words.join(missing, words("last_was") if past else ""), past)
 
 

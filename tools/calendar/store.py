@@ -5,14 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 from assistant.plugin import Context, Item
-from assistant.storage.index import FolderIndex
+from assistant.plugin.matching import alike
+from assistant.storage.index import FolderIndex, Statement
 
 from .entries import EVENT, SERIES, UNDATED, Entry, Record, seconds
 from .wording import say
 
-FORMAT = 1
+FORMAT = 2
 BEHIND, AHEAD = timedelta(days=184), timedelta(days=460)  # repeats are indexed this far from the quarter's first day
 
 
@@ -23,7 +25,7 @@ def vdir(ctx: Context) -> Path:
 class Store:
     """The vdir as it is when first asked. Make a new one for each request."""
 
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, *, polling: bool = False) -> None:
         self.ctx, self.folder, self.zone = ctx, vdir(ctx), ctx.now.tzinfo
         self.now = int(ctx.now.timestamp())
         quarter = date(ctx.now.year, (ctx.now.month - 1) // 3 * 3 + 1, 1)
@@ -38,6 +40,7 @@ class Store:
             version=f"{FORMAT} {self.zone}",
             indexed=["kind, last, first"],
             outdated=f"kind = '{SERIES}' AND last != {self.horizon[1]}",
+            polling=polling,
         )
 
     def between(self, kind: str, start: date, end: date, where: str = "TRUE") -> list[Entry]:
@@ -57,6 +60,14 @@ class Store:
     def current(self, kind: str, since: int = -UNDATED) -> list[Entry]:
         """Each item that lasts beyond `since`, in time order: one that repeats at its next time, or else its last."""
         return self.nearest(self.records("kind = ? AND last >= ?", kind, since))
+
+    def mentioning(self, kind: str, said: Iterable[str]) -> list[Entry]:
+        """Those of `current` that hold something like one of the terms, found without loading the others."""
+        [[text]] = self._query(("SELECT group_concat(words, '') FROM entries WHERE +kind = ?", [kind]))
+        vocabulary = set((text or "").split())
+        forms = json.dumps([f" {form} " for term in said for form in alike(term, vocabulary)])
+        holds_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(words, value))"
+        return self.nearest(self.records(f"+kind = ? AND {holds_one}", kind, forms))
 
     def nearest(self, records: Iterable[Record]) -> list[Entry]:
         entries = []
@@ -88,12 +99,14 @@ class Store:
         return {record.uid for record in self.records("TRUE")}
 
     def records(self, condition: str, *values: object) -> list[Record]:
-        statements = (f"SELECT * FROM entries WHERE {condition}", values), "SELECT * FROM unreadable"
-        rows, unreadable = self._index.query(*statements, rescan=not self._scanned)
+        return list(map(Record._make, self._query((f"SELECT * FROM entries WHERE {condition}", values))))
+
+    def _query(self, statement: Statement) -> list[Any]:
+        rows, unreadable = self._index.query(statement, "SELECT * FROM unreadable", rescan=not self._scanned)
         self._scanned = True
         for path, reason in unreadable:
             self._skip(path, reason)
-        return list(map(Record._make, rows))
+        return rows
 
     def _expanded(self, low: int, high: int) -> Iterator[Record]:
         for path in sorted({record.path for record in self.records("kind = ? AND first < ?", SERIES, high)}):

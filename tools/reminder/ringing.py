@@ -17,7 +17,7 @@ WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only lis
 @job(every=EVERY)
 def due_reminders(ctx: Context) -> Iterator[Notice]:
     """Of a repeating one only the latest time, so that days without power end in one notice."""
-    store, words = Store(ctx), changing.wording(ctx)
+    store, words = Store(ctx, polling=True), changing.wording(ctx)
     latest = {}
     for reminder in changing.rung_within(store, WORTH_TELLING):
         start = reminder.start  # a task from another program may name only a day
