@@ -8,7 +8,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from assistant import environment
-from assistant.errors import UsageError
 
 if TYPE_CHECKING:
     from assistant.settings import Settings
@@ -27,9 +26,7 @@ class Conventions:
 
     @classmethod
     def of(cls, settings: "Settings") -> "Conventions":
-        language = _choice(settings, "language", ("auto", "en", "zh"))
-        order = _choice(settings, "date_order", ("auto", "day-first", "month-first"))
-        clock = _choice(settings, "clock", ("auto", "12h", "24h"))
+        language, order, clock = (settings[f"locale.{key}"] for key in ("language", "date_order", "clock"))
         name = _system_locale("LC_TIME")
         day_first, twelve_hour = _habits(name) if name and "auto" in (order, clock) else (False, False)
         return cls(
@@ -37,15 +34,8 @@ class Conventions:
             name.rpartition("_")[2] if "_" in name else "",
             day_first if order == "auto" else order == "day-first",
             twelve_hour if clock == "auto" else clock == "12h",
-            _WEEKDAYS.index(_choice(settings, "week_start", _WEEKDAYS)),
+            _WEEKDAYS.index(settings["locale.week_start"]),
         )
-
-
-def _choice(settings: "Settings", key: str, choices: tuple[str, ...]) -> str:
-    value = str(settings[f"locale.{key}"]).lower()
-    if value not in choices:
-        raise UsageError(f"The setting locale.{key} is {value!r}. Make it one of: {', '.join(choices)}.")
-    return value
 
 
 def _system_locale(category: str) -> str:

@@ -23,7 +23,11 @@ def _run_together(digits: str) -> Said | None:
 
 def _in_a_row(point: Said, rest: Said) -> Said | None:
     """Each point adds something, save a holiday beside its date. A number beside "next week" is no hour."""
-    if point and "month" not in point and all(rest.get(key) == value for key, value in point.items()):
+    if (
+        point
+        and point.keys().isdisjoint({"month", "day"})
+        and all(rest.get(key) == value for key, value in point.items())
+    ):
         return None
     said = join(point, rest)
     return None if said and said.keys() == {"offset", "clock", "doubtful"} and said["offset"][0] != "day" else said

@@ -64,6 +64,7 @@ xmas eve | the friday before christmas | the night before christmas | 平安夜 
 the monday after easter = 03-29
 thanksgiving | 感恩节 = 11-25
 halloween | 萬聖節 = 10-31
+10月1日 国庆节 = 10-01
 """
 RANGES = """
 this weekend | saturday and sunday | 这周末 | 周六周日 = 03-13..03-15

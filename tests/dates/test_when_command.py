@@ -55,7 +55,7 @@ def test_locale(monkeypatch, name, language, day_first, twelve_hour):
 
 
 def test_settings_beat_the_locale(configure):
-    configure('[locale]\ndate_order = "day-first"\nclock = "12h"\nweek_start = "Sunday"')
+    configure('[locale]\ndate_order = "day-first"\nclock = "12h"\nweek_start = "sunday"')
     done = run("when", "4/5 at 15:00", "next week")
     assert done.stdout.splitlines() == ["Tue 4 May, 3:00 pm", "Sun 14 Mar to Sat 20 Mar"]
 
