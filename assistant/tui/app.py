@@ -14,8 +14,13 @@ from assistant.settings import Settings
 from assistant.tui import runner, themes
 from assistant.tui.chat import ChatScreen
 from assistant.tui.commands import COMMANDS
+from assistant.tui.controls import ClosesOnce
 from assistant.tui.threads import Threads
 from assistant.tui.words import say
+
+
+class Palette(CommandPalette, ClosesOnce[None]):
+    pass
 
 
 class ChatApp(App[None]):
@@ -51,4 +56,4 @@ class ChatApp(App[None]):
 
     def action_command_palette(self) -> None:
         if self.screen is self.chat:
-            self.push_screen(CommandPalette(placeholder=say("palette_placeholder")))
+            self.push_screen(Palette(placeholder=say("palette_placeholder")))

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from assistant.agent.events import Confirmation, Consent
+from assistant.tui.controls import ClosesOnce
 from assistant.tui.words import plain, say
 
 QUIET_SECONDS = 0.4  # sooner than this after it opens, or after typing, a key or click was not meant for the question
@@ -20,7 +21,7 @@ class Answer(Button):
     FOCUS_ON_CLICK = False  # or a click that came too early would leave Yes under the next Enter
 
 
-class Confirm(ModalScreen[Consent]):
+class Confirm(ModalScreen[Consent], ClosesOnce[Consent]):
     """No single key approves: the focus starts on No, and must be moved."""
 
     AUTO_FOCUS = "#NO"
@@ -64,7 +65,7 @@ class Confirm(ModalScreen[Consent]):
         self._keep_typing(event.text, event.time)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.time >= self._quiet_from and self.is_active:
+        if event.time >= self._quiet_from:
             self.dismiss(Consent[str(event.button.id)])
 
     def action_decline(self) -> None:

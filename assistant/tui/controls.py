@@ -1,14 +1,25 @@
-"""Two small controls that leave the keyboard with the prompt."""
+"""Two small controls that leave the keyboard with the prompt, and what every dialog shares."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from textual import events
+from textual.await_complete import AwaitComplete
 from textual.content import Content
 from textual.message import Message
+from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from assistant.tui.words import plain
+
+T = TypeVar("T")
+
+
+class ClosesOnce(Screen[T]):
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """A second Enter or Esc, pressed before it has closed, would close the screen beneath it too."""
+        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
 
 
 class Control(Static, can_focus=True):

@@ -24,6 +24,7 @@ from assistant.settings import Settings
 from assistant.text import printable
 from assistant.tui.commands import COMMANDS
 from assistant.tui.confirm import Confirm
+from assistant.tui.controls import ClosesOnce
 from assistant.tui.threads import reason
 from assistant.tui.words import plain, say
 from assistant.weights import listing, names
@@ -36,7 +37,7 @@ KEYS = {"enter": "send", "ctrl+j": "newline", "↑ ↓": "history", "esc": "canc
 KEYS |= {"ctrl+home ctrl+end": "jump", "tab": "reach", "ctrl+p": "palette"}
 
 
-class Dialog(ModalScreen[T]):
+class Dialog(ModalScreen[T], ClosesOnce[T]):
     BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
 
 
@@ -78,8 +79,7 @@ class Picker(Dialog[T]):
         return wanted
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.is_active:
-            self.dismiss(self.values[event.option_index])
+        self.dismiss(self.values[event.option_index])
 
 
 class ConversationPicker(Picker[Path]):

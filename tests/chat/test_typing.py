@@ -110,6 +110,20 @@ async def test_the_palette_switches_the_theme_and_that_is_saved(chat):
         assert not person.app.current_theme.dark
 
 
+async def test_a_double_enter_in_the_palette_leaves_the_chat_open(chat):
+    async with chat(ANYTHING) as person:
+        await person.presses("ctrl+p")
+        await person.sees("/new")
+        person.types("every step")
+        await person.sees_no("/new")
+        await person.sees("/steps")
+        await person.pilot.pause()
+        person.types("\r\r\r")
+        await person.until(lambda: person.chat.is_active)
+        await person.sends("still here")
+        await person.sees("Noted.")
+
+
 async def test_its_own_words_follow_the_language_setting(chat, configure):
     configure("[locale]\nlanguage = 'zh'")
     async with chat(ANYTHING) as person:
