@@ -46,10 +46,12 @@ def test_importing_twice_adds_nothing_and_once_can_be_undone(tmp_path):
     [
         b"\xef\xbb\xbf" + EXPORT.encode(),
         b"\n" + EXPORT.replace("\r\n", "\n").rstrip().encode(),
+        EXPORT.replace("\r\n", "\r").encode(),
+        EXPORT.replace("\r\n", " \r\n").encode(),
         EXPORT.encode().replace("会".encode(), b"\xe4\r\n \xbc\x9a"),
         EXPORT.replace("BEGIN:VTODO", "END:VCALENDAR\r\nBEGIN:VCALENDAR\r\nBEGIN:VTODO").encode(),
     ],
-    ids=["bom", "lf", "folded-in-a-character", "two-calendars"],
+    ids=["bom", "lf", "cr", "trailing-spaces", "folded-in-a-character", "two-calendars"],
 )
 def test_a_file_as_people_save_it_reads_the_same(content):
     put("any").write_bytes(content)

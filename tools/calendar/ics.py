@@ -17,6 +17,7 @@ MOST_ITEM_MB = 10
 PRODUCT = "-//functiongemma-assistant//EN"
 ZONE_YEARS = 30  # how far ahead the VTIMEZONE of a repeating item reaches
 
+_FREE_TEXT = (b"SUMMARY", b"DESCRIPTION", b"LOCATION", b"COMMENT", b"UID", b"X-")  # kept to the last space
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 _FOLD = re.compile(rb"\r?\n[ \t]")
 _RULE = re.compile(rb"^RRULE:.*", re.MULTILINE)
@@ -47,9 +48,7 @@ def malformed_as_value_error() -> Iterator[None]:
 
 def parse(content: bytes, *, to_rewrite: bool = True) -> Calendar:
     """Raises ValueError with the reason. Unless it is `to_rewrite`, zones that the system knows are not parsed."""
-    # Some programs fold a line inside a character, and Exchange puts spaces into rules.
-    content = _FOLD.sub(b"", content.removeprefix(BOM_UTF8).lstrip())
-    content = _RULE.sub(lambda rule: rule[0].replace(b" ", b""), content)
+    content = _tidy(content)
     try:
         text = content.decode()
     except UnicodeDecodeError as error:
@@ -64,6 +63,14 @@ def parse(content: bytes, *, to_rewrite: bool = True) -> Calendar:
     for other in others:
         calendar.subcomponents += other.subcomponents
     return calendar
+
+
+def _tidy(content: bytes) -> bytes:
+    """Some programs fold a line inside a character, Exchange puts spaces into rules, and mail adds them to lines."""
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
+    lines = _FOLD.sub(b"", content.removeprefix(BOM_UTF8).lstrip()).split(b"\n")
+    content = b"\n".join(line if line.startswith(_FREE_TEXT) else line.rstrip() for line in lines)
+    return _RULE.sub(lambda rule: rule[0].replace(b" ", b""), content)
 
 
 def _custom_zone(zone: re.Match[bytes]) -> bytes:
