@@ -79,7 +79,7 @@ class _Values:
             self.position = end + len(self.escape)
             return self.text[start:end]
         if self._skip("{"):
-            fields = {}
+            fields: dict[str, Any] = {}
             while not self._closes("}", bool(fields)):
                 key = self._take(_KEY)[1]
                 fields[key] = self.read(depth + 1)
