@@ -14,6 +14,7 @@ from assistant.plugin import Option, Preview, Question, Texts
 from assistant.plugin.parameters import Kind
 from assistant.text import Language
 from assistant.understanding import clauses, prompts
+from assistant.understanding.dictation import dictating_tool
 from assistant.understanding.ellipsis import with_day_of
 from assistant.understanding.learning import ACTS, KEEP
 from assistant.understanding.pointers import find_ordinal
@@ -60,7 +61,8 @@ class GuidedPlanner:
                 echo = with_day_of(earlier, self.reader.read(sentence, only=earlier.name), self.tools[earlier.name])
                 readings.append(replace(echo, confidence=min(echo.confidence, earlier.confidence)))
             else:
-                readings.append(self.reader.read(sentence, only=only, may_decline=request.tool == "auto"))
+                tool = only or dictating_tool(sentence, self.reader.proposer)
+                readings.append(self.reader.read(sentence, only=tool, may_decline=request.tool == "auto"))
         calls = [self._call(reading, trusted) for reading in readings if reading.name not in ACTS]
         rival = None if request.dry_run or len(readings) > 1 else self._close_rival(readings[0])
         scores = dict(list(readings[0].chances.items())[:SCORES_KEPT])

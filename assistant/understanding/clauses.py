@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.plugin.parameters import TIME_KINDS
 from assistant.understanding.ellipsis import echoes
 from assistant.understanding.learning import ACTS, KEEP, NONE
+from assistant.understanding.proposals import dictated_argument
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
 from assistant.understanding.sentence import HEAD_WORDS, Sentence
 
@@ -13,7 +14,7 @@ PAUSES = frozenset(",;.!?，；。！？\n")
 LINKS = frozenset("and then also plus but just 然后 接着 并且 并 再 顺便 另外 还有 同时 以及 但是 不过".split())  # noqa: SIM905
 CLEAR = 0.75  # the router's probability for a clause that a linking word introduces
 VERY_CLEAR = 0.93  # and for one after a mere pause, where a reason or an afterthought is likelier
-AFTER_KEEP = 0.4  # and for the second half of "not that, but this"
+LIKELY = 0.4  # and for one that is vouched for by the other: a clear request follows it, or "not that" went before
 
 Joint = tuple[int, int, bool]  # the start and end of a run of pauses and linking words, and whether it has such a word
 
@@ -28,18 +29,19 @@ class Clauses:
 def split(sentence: Sentence, proposer: Proposer) -> Clauses:
     joints = list(_joints(sentence))
     for number, (start, end, linked) in enumerate(joints):
-        left = proposer.glance(_part(sentence, 0, start))
+        left = proposer.glance(sentence.part(0, start))
         if _dictates(left, proposer):
             break
-        if left.name == NONE or left.chances[left.name] < CLEAR:
+        listed = linked or any(later for _, _, later in joints[number + 1 : number + 2])
+        if left.name == NONE or left.chances[left.name] < (LIKELY if listed else CLEAR):
             continue
         if parts := _echoes(left, sentence, joints[number:], proposer):
             return Clauses([left.sentence, *parts], echoing=tuple(parts))
-        least = AFTER_KEEP if left.name == KEEP and linked else CLEAR
+        least = LIKELY if left.name == KEEP else CLEAR
         if not _may_open(sentence, joints[number:], least, proposer):
             continue
-        rest = split(_part(sentence, end, len(sentence)), proposer)
-        if _stand_apart(left, right := proposer.glance(rest.sentences[0]), least, linked, proposer):
+        rest = split(sentence.part(end, len(sentence)), proposer)
+        if _stand_apart(left, right := proposer.glance(rest.sentences[0]), least, listed, proposer):
             doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
             return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful, rest.echoing)
     return Clauses([sentence])
@@ -48,7 +50,7 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
 def _echoes(left: Reading, sentence: Sentence, joints: list[Joint], proposer: Proposer) -> list[Sentence]:
     """All that follows, in parts, if each only gives other values for the left clause."""
     ends = [start for start, _, _ in joints[1:]] + [len(sentence)]
-    parts = [_part(sentence, start, end) for (_, start, _), end in zip(joints, ends, strict=True)]
+    parts = [sentence.part(start, end) for (_, start, _), end in zip(joints, ends, strict=True)]
     listed = joints[-1][2] or sentence.language == "zh"  # which often lists without a linking word
     fits = (echoes(left, part, proposer) and not proposer.glance(part).is_request for part in parts)
     return parts if listed and all(fits) else []
@@ -71,14 +73,10 @@ def _joints(sentence: Sentence) -> Iterator[Joint]:
         position = max(position, start + 1)
 
 
-def _part(sentence: Sentence, start: int, end: int) -> Sentence:
-    return Sentence(sentence.text[sentence.words[start].start : sentence.words[end - 1].end])
-
-
 def _may_open(sentence: Sentence, joints: list[Joint], least: float, proposer: Proposer) -> bool:
     """Whether a request could start after the first joint; it saves splitting the rest in vain."""
     ends = [start for start, _, _ in joints[1:4]] + [len(sentence)]
-    readings = (proposer.glance(_part(sentence, joints[0][1], end)) for end in ends)
+    readings = (proposer.glance(sentence.part(joints[0][1], end)) for end in ends)
     return any(reading.name != NONE and reading.chances[reading.name] >= least for reading in readings)
 
 
@@ -86,14 +84,14 @@ def _dictates(reading: Reading, proposer: Proposer) -> bool:
     """Whether all that follows is dictated: the tool takes dictation, and no closing quotation mark has ended it."""
     if reading.name in ACTS or len(reading.sentence) - 2 in reading.sentence.quoted:
         return False
-    return any(parameter.kind is Kind.DICTATION for parameter in proposer.tools[reading.name].parameters.values())
+    return dictated_argument(proposer.tools[reading.name]) is not None
 
 
 def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, proposer: Proposer) -> bool:
     if right.name == NONE or right.chances[right.name] < least or left.name == right.name == KEEP:
         return False
     if KEEP in (left.name, right.name):
-        return bool(left.arguments or right.arguments)
+        return left.chances[left.name] >= CLEAR and bool(left.arguments or right.arguments)
     complete = [_is_complete(reading, proposer) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
     if left.name == right.name:

@@ -30,9 +30,13 @@ class Proposal:
     probability: float  # by the tagger; the sum falls short of 1 when it wants a value that cannot be had
 
 
+def dictated_argument(tool: Tool) -> str | None:
+    return next((name for name, each in tool.parameters.items() if each.kind is Kind.DICTATION), None)
+
+
 def propose(tool: Tool, tagger: Tagger, whole: Sentence) -> list[Proposal]:
     """The likeliest first; never empty."""
-    dictated = next((name for name, each in tool.parameters.items() if each.kind is Kind.DICTATION), None)
+    dictated = dictated_argument(tool)
     sentence = whole.head if dictated or len(whole) > LONGEST_TAGGED else whole
     if not (tagger.labels and sentence.words):
         return [Proposal({}, {}, 1.0)]

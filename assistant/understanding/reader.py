@@ -57,9 +57,12 @@ class Proposer:
     def proposals(self, name: str, sentence: Sentence) -> list[Proposal]:
         return propose(self.tools[name], self.tagger(name), sentence)
 
+    def chances(self, sentence: Sentence) -> dict[str, float]:
+        return Weights().combine(self.router.rank(sentence), {})
+
     def glance(self, sentence: Sentence) -> Reading:
         """A reading without the model."""
-        chances = Weights().combine(self.router.rank(sentence), {})
+        chances = self.chances(sentence)
         name = next(iter(chances))
         if name in ACTS:
             return Reading(sentence, name, chances)

@@ -19,7 +19,7 @@ from assistant.understanding.vectors import UNKNOWN, word_table
 
 Floats = NDArray[np.float32]
 
-TIME = "<time>"
+TIME, QUOTE = "<time>", "<quote>"
 OPENING_WORDS = 4  # the verb of a request tends to be among these
 
 
@@ -51,16 +51,20 @@ def features(sentence: Sentence) -> tuple[NDArray[np.uint32], Floats]:
     """The hashes of its n-grams, and its meaning as pooled word vectors with a constant at the end."""
     sentence = sentence.head
     table = word_table()
-    timed = {index for phrase in sentence.times for index in phrase}
+    # What stands in quotation marks is a value, whatever it says.
+    hidden = sentence.quoted if len(sentence.quoted) < len(sentence) - 2 else frozenset()
+    timed = {index for phrase in sentence.times for index in phrase} - hidden
     words, rows, position = [], [], 0
     for size, row in sentence.entries:
-        if position not in timed:
+        if position in hidden:
+            words += [QUOTE] * (words[-1:] != [QUOTE])
+        elif position not in timed:
             words.append("".join(sentence.folded[position : position + size]))
             rows += [row] * (row != UNKNOWN)
         elif words[-1:] != [TIME]:
             words.append(TIME)
         position += size
-    grams = {*_grams([word for word in words if word == TIME or word[0].isalnum()])}
+    grams = {*_grams([word for word in words if word in (TIME, QUOTE) or word[0].isalnum()])}
     grams.update(f"t {sentence.folded[index]}" for index in timed)
     grams.update(f"k {cluster}" for cluster in table.clusters[rows, 1].tolist())
     keys = np.array([zlib.crc32(gram.encode()) for gram in grams], np.uint32)
@@ -85,7 +89,7 @@ def _grams(words: list[str]) -> Iterator[str]:
     yield from (f"e {word}" for word in words[-2:])
     for index, word in enumerate(words):
         yield from (f"{word} ~ {later}" for later in words[index + 1 : index + 6])
-        if word != TIME and not is_han(word):
+        if word not in (TIME, QUOTE) and not is_han(word):
             padded = f"<{word[:24]}>"
             yield from (f"c {padded[start : start + 4]}" for start in range(len(padded) - 3))
 

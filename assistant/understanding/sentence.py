@@ -31,7 +31,7 @@ class Sentence:
 
     @cached_property
     def head(self) -> "Sentence":
-        return self if len(self) <= HEAD_WORDS else Sentence(self.text[: self.words[HEAD_WORDS - 1].end])
+        return self if len(self) <= HEAD_WORDS else self.part(0, HEAD_WORDS)
 
     @cached_property
     def entries(self) -> list[tuple[int, int]]:
@@ -62,6 +62,9 @@ class Sentence:
         """The words between quotation marks."""
         spans = (found.span() for found in _QUOTED.finditer(self.text))
         return frozenset(index for start, end in spans for index in self.within(start + 1, end - 1))
+
+    def part(self, start: int, end: int) -> "Sentence":
+        return Sentence(self.text[self.words[start].start : self.words[end - 1].end])
 
     def within(self, start: int, end: int) -> Indices:
         """The words that overlap a range of characters."""
