@@ -23,9 +23,10 @@ from assistant.plugin import Context, registry
 from assistant.plugin.committing import commit
 from assistant.tui.app import ChatApp
 from assistant.tui.confirm import QUIET_SECONDS, Confirm
+from assistant.tui.prompt import Prompt
 
 IMAGE = Path(__file__).parent.parent / "docs" / "chat.svg"
-SIZE = 118, 36
+SIZE = 118, 33
 FONTS = "Menlo, DejaVu Sans Mono, Consolas, monospace"
 NOW = datetime(2027, 5, 12, 9, 20)
 REQUESTS = [
@@ -104,14 +105,13 @@ async def photograph() -> str:
         chat = app.chat
         await until(pilot, lambda: not chat.runner.is_loading)
         for request in REQUESTS:
-            chat.prompt.fill(request)
-            await pilot.press("enter")
+            await chat.on_prompt_sent(Prompt.Sent(request))
             await until(pilot, lambda: chat.status.unanswered == 0 or isinstance(app.screen, Confirm))
             if isinstance(app.screen, Confirm):
                 await pilot.pause(2 * QUIET_SECONDS)
                 await pilot.press("right", "enter")
                 await until(pilot, lambda: chat.status.unanswered == 0)
-            ending = chat.transcript.turns[-1].events[-1]
+            ending = next(turn for turn in chat.transcript.turns if turn.text == request).events[-1]
             assert isinstance(ending, Finished)
             print(f"{request}\n{ending.reply}\n", file=sys.stderr)
             if ending.status is not Status.DONE:

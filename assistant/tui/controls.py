@@ -19,7 +19,7 @@ T = TypeVar("T")
 class ClosesOnce(Screen[T]):
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """A second Enter or Esc, pressed before it has closed, would close the screen beneath it too."""
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
 class Control(Static, can_focus=True):

@@ -12,7 +12,7 @@ from textual import events
 from assistant.tui import confirm, watcher
 from assistant.tui.app import ChatApp
 
-PATIENCE = 10  # seconds, for a loaded machine
+PATIENCE = 60  # seconds, for a loaded machine
 
 
 class Person:

@@ -55,10 +55,16 @@ async def test_a_thousand_messages_open_and_scroll_with_few_widgets(chat):
     def in_view():
         return [int(number) for number in re.findall(r"answer (\d+)\.", person.screen)]
 
+    def has_room(turn):
+        """Whether the page that lies in that direction has been built."""
+        view = person.chat.transcript
+        return (view.scroll_y if turn < 0 else view.max_scroll_y - view.scroll_y) >= view.size.height
+
     async with chat(SCRIPT) as person:
         await resume(person)
         await person.sees("answer 999.")
         for key, turn in [("pageup", -1)] * 12 + [("pagedown", 1)] * 6:
+            await person.until(lambda turn=turn: has_room(turn))
             await person.pilot.pause()
             before = in_view()
             await person.presses(key)
