@@ -20,7 +20,9 @@ from assistant.tui.words import say
 
 
 class Palette(CommandPalette, ClosesOnce[None]):
-    pass
+    def on_key(self, event: events.Key) -> None:
+        if event.key in {"pageup", "pagedown"}:  # Textual crashes on these while the list is being filled
+            event.stop()
 
 
 class ChatApp(App[None]):
