@@ -11,7 +11,7 @@ from assistant.agent.events import Call
 from assistant.plugin import Context, Option, Tool, When, best_matches
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.understanding.learning import KEEP
-from assistant.understanding.pointers import content_words, find_ordinal, without_one
+from assistant.understanding.pointers import content_words, find_ordinal
 from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 from assistant.understanding.values import EDGE_MARKS, value_of
@@ -84,8 +84,7 @@ def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Contex
             and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
         ):
             return None
-    phrase = whole_time(Sentence(without_one(text)))
-    if phrase and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
+    if (phrase := whole_time(sentence)) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
         fitting = [option for option in fitting if option.start and _falls_on(option.start, when)]
     elif not spare and ordinal:
         return None

@@ -28,7 +28,7 @@ def completed(tool: Tool, resolved: Resolved, ctx: Context) -> dict[str, Any]:
         if isinstance(when, When) and when.start and when.other_start and tool.risk != "read":
             starts = {start.isoformat(): start for start in (when.start, when.other_start)}
             options = [
-                Option(iso, dates.describe(start, ctx.now, ctx.conventions, ctx.language), iso)
+                Option(iso, dates.describe(start, ctx.now, ctx.language, ctx.conventions), iso)
                 for iso, start in sorted(starts.items())
             ]
             start = starts[ctx.ask(f"{name} reading", say(ctx.language, "which_time"), options)]

@@ -34,7 +34,8 @@ def open_session(
         import jsonschema  # noqa: F401
 
         model = loading.result()
-    weights.mark_used(proposer.router.file, *([file.path] if file.adapter else []))
+    if file.adapter:
+        cache.mark_used(file.path)
     if installed.planner == "open":
         from assistant.agent.open_planner.planner import OpenPlanner
 
@@ -79,9 +80,7 @@ def _calibration(
         weights.trim_caches(settings, keep=[file.path, proposer.router.file])
         return json.dumps(asdict(result)).encode()
 
-    record = cache.cache_file(file.cache_dir, "self-test", bool(voter.learnt))
-    saved = cache.load_or_make(record, test)
-    weights.mark_used(record)
+    saved = cache.load_or_make(cache.cache_file(file.cache_dir, "self-test", bool(voter.learnt)), test)
     return Calibration.from_json(json.loads(saved))
 
 

@@ -12,6 +12,7 @@ Days = tuple[date, date]  # the end is exclusive
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _PICKS_A_DAY = frozenset({"day", "weekday", "easter"})
 _LEAP_GAP = 8 * 366  # the longest wait for a 29 February
+_BEHIND = 3  # to a look-up, a date gone by seems this many times as far as one to come
 _NEAR = 92  # days within which a weekday may choose between the months, as in "Friday the 16th"
 
 
@@ -148,7 +149,7 @@ def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) 
     if which in ("past", "coming"):
         choices = [scan(-1, -1) if which == "past" else scan(1, 1)]
     elif past or dated is not said:
-        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: abs(day - today) if past else DAY)
+        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: max(day - today, _BEHIND * (today - day)) * past)
     else:
         choices = [scan(1, 0)]
     for day in choices:
@@ -163,7 +164,7 @@ def _nearest_months(said: Said, today: date, past: bool) -> Days:
     months = (said["month"] + length - 1 - today.month) % 12  # until the last of them
     if said.get("which") == "coming":
         months = months or 12
-    elif said.get("which") == "past" or (past and months > 6):
+    elif said.get("which") == "past" or (past and months > _BEHIND * (12 - months)):
         months -= 12
     end = add_months(today.replace(day=1), months + 1)
     return add_months(end, -length), end

@@ -69,6 +69,12 @@ class _Place:
         return counts and self._ends_with("NUMBER", self.start, self.end) and "month" not in self.said
 
     def _is_a_rank(self) -> bool:
+        """As in "the third floor". Nor is there an hour in "the last one" or "the Friday one"."""
+        after_rank = self._ends_with("NTH", self.start - 1, self.start)
+        if self.first == "one" and (after_rank or self.before in ("the", "this", "last", "next")):
+            return True
+        if self.last == "one" and self.before == "the" and "at" not in self.sentence[self.start : self.end]:
+            return True
         if self.last == "one" and self._ends_with("NTH", self.start - 1, self.end - 1):
             return "month" not in self.said
         ranked = self.after in (_NEVER_DATED if self.first == "on" else _RANKED)
@@ -92,8 +98,6 @@ class _Place:
         return not (closes or self.before in _CUES - {"be", "is", "that"} or len(self.sentence) == 1)
 
     def _is_cued(self) -> bool:
-        if self.first == "one" and self.before in ("the", "this", "last", "next"):
-            return False
         if self.before in _CUES and self.said.keys().isdisjoint({"clock", "day", "weekday", "figures"}):
             return self.after in _FOLLOWERS  # not "for the night shift" or "about Q3 sales"
         if self.before in _CUES:

@@ -1,8 +1,6 @@
 """A model as the planners use it: it weighs given continuations behind a prefix that was read once."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import llama_cpp
@@ -41,8 +39,7 @@ class Model:
             self.engine.forget()
             self.engine.read(prefix, after=())
             cache.save(file, self.engine.snapshot())
-        with suppress(OSError):  # so that trimming takes it last
-            os.utime(file)
+        cache.mark_used(file)
 
     def weigh(self, context: Tokens, options: Sequence[Tokens], priors: Sequence[float], weight: float) -> list[float]:
         """The log-probability of each option, among the options, as a continuation of the context.

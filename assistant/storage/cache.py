@@ -1,6 +1,7 @@
 """Files that can be made again. Each ends in a checksum, so that a damaged one counts as missing."""
 
 import hashlib
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,12 @@ def load(file: Path) -> bytes | None:
     return content if saved[-4:] == _checksum(content) else None
 
 
+def mark_used(file: Path) -> None:
+    """So that trimming takes it last: most disks note a read only once a day, and some never."""
+    with suppress(OSError):
+        os.utime(file)
+
+
 def sealed(content: bytes) -> bytes:
     """What `load` accepts."""
     return content + _checksum(content)
@@ -33,6 +40,7 @@ def save(file: Path, content: bytes) -> None:
 def load_or_make(file: Path, make: Callable[[], bytes]) -> bytes:
     if (content := load(file)) is None:
         save(file, content := make())
+    mark_used(file)
     return content
 
 

@@ -91,7 +91,7 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
     if right.name == NONE or right.chances[right.name] < least or left.name == right.name == KEEP:
         return False
     if KEEP in (left.name, right.name):
-        return left.chances[left.name] >= CLEAR and bool(left.arguments or right.arguments)
+        return (linked or left.chances[left.name] >= CLEAR) and bool(left.arguments or right.arguments)
     complete = [_is_complete(reading, proposer) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
     if left.name == right.name:

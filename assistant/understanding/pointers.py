@@ -34,11 +34,6 @@ def find_ordinal(text: str) -> Ordinal | None:
     )
 
 
-def without_one(text: str) -> str:
-    """In "the Monday one", that word is no hour."""
-    return re.sub(r"(?<!\bat) one\b(?=\W*(?:please)?\W*$)", "", text, flags=re.IGNORECASE)
-
-
 def content_words(text: str) -> list[str]:
     return [word for word in terms(text) if word not in POINTING]
 

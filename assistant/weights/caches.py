@@ -1,6 +1,5 @@
 """Files derived from a model, which can always be made again."""
 
-import os
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -17,13 +16,6 @@ def cache_dir(model: store.Installed) -> Path:
     with suppress(OSError):  # a read-only disk only costs time
         make_private_dir(folder)
     return folder
-
-
-def mark_used(*files: Path) -> None:
-    """So that trimming takes them last: most disks note a read only once a day, and some never."""
-    for file in files:
-        with suppress(OSError):
-            os.utime(file)
 
 
 def trim_caches(settings: Settings, keep: Collection[Path] = ()) -> None:
