@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from assistant import environment
 from assistant.errors import AssistantError
 from assistant.plugin import Context, presence, registry
 from assistant.plugin.hooks import Job
@@ -35,9 +36,10 @@ class _Service:
         self._desktop = Desktop()
         self._job_ran = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
-        self._language = Context.current().language
 
     async def run(self) -> None:
+        environment.now()  # found once here, the zone is known to every job
+        self._language = await isolated(lambda: Context.current().language)  # the locale's data is large
         loaded = registry.load(Job)
         self._tell(*loaded.faults)
         async with self._tasks:

@@ -114,8 +114,10 @@ async def test_many_at_once_are_one_notification(desktop, service):
     assert len((await desktop.wait_for("7 notices came due")).body.splitlines()) == 7
 
 
-async def test_it_stays_small_loads_no_model_and_runs_only_once(desktop, service):
+async def test_it_stays_small_loads_no_model_and_runs_only_once(desktop, service, monkeypatch):
     remind("stretch", "daily at 11am")
+    monkeypatch.setenv("LC_TIME", "en_US.UTF-8")
+    monkeypatch.delenv("LC_ALL")
     await service.start("2027-03-10T11:00")
     await desktop.wait_for("stretch")
     assert int(re.search(r"VmRSS:\s*(\d+)", (service.proc / "status").read_text())[1]) * 1024 < 40_000_000
