@@ -115,17 +115,20 @@ def show_indexing(homes: Sequence[Home]) -> None:
             print(f"| `{command}` | {count:,} | {figures} |", flush=True)
 
 
-def show_commands(commands: Sequence[str], homes: Sequence[Home], runs: int) -> None:
+def medians(commands: Sequence[str], homes: Sequence[Home], runs: int) -> dict[str, list[float]]:
     """Each round runs everything once, so that a slow moment of the machine falls on all alike."""
     times: dict[tuple[str, Home], list[float]] = {(command, home): [] for command in commands for home in homes}
     for _ in range(runs + 1):  # the first fills the caches
         for (command, home), seconds in times.items():
             seconds.append(home.run(command).seconds)
-    medians = [[statistics.median(times[command, home][1:]) for home in homes] for command in commands]
+    return {command: [statistics.median(times[command, home][1:]) for home in homes] for command in commands}
+
+
+def show_times(times: dict[str, list[float]]) -> None:
     print("\n| Command | Empty, ms | Full, ms | Full / empty | Of khal's, empty | Of khal's, full |")
     print("| --- " * 6 + "|")
-    for command, (empty, full) in zip(commands, medians, strict=True):
-        ratios = f"{full / empty:.2f} | {empty / medians[0][0]:.2f} | {full / medians[0][1]:.2f}"
+    for command, (empty, full) in times.items():
+        ratios = f"{full / empty:.2f} | {empty / times[KHAL][0]:.2f} | {full / times[KHAL][1]:.2f}"
         print(f"| `{command}` | {1000 * empty:.0f} | {1000 * full:.0f} | {ratios} |")
 
 
@@ -161,7 +164,9 @@ def main() -> None:
         empty, quarter, full = (Home(root / name, scale, options.clock) for name, scale in sizes.items())
         show_indexing([quarter, full])
         requests = [f"assistant ask --yes {shlex.quote(request)}" for request in REQUESTS if options.ask]
-        show_commands([KHAL, *COMMANDS, *requests], [empty, full], options.runs)
+        times = medians([KHAL, *COMMANDS], [empty, full], options.runs)
+        # Afterwards, since what they write would make khal scan its folder again in every round.
+        show_times(times | medians(requests, [empty, full], options.runs))
         show_outside_edits(full)
 
 
