@@ -101,7 +101,7 @@ def run(
     """Call a tool with no model. Permissions, guards, undo and the log apply as usual."""
     from assistant.agent.direct import call_directly
     from assistant.agent.events import Call, Request, Status
-    from assistant.cli.ask import _confirm, display
+    from assistant.cli.answering import consent_to, display
 
     settings = Settings.load()
     tools = _offered(settings)
@@ -109,7 +109,7 @@ def run(
         raise UsageError(f"{name} is not set up yet. `assistant config show` lists the settings.")
     tool = _named(name, tools)
     said = dict(_argument(tool, each) for each in arguments or ())
-    confirm = partial(_confirm, consent, can_ask=sys.stdin.isatty() and sys.stderr.isatty())
+    confirm = partial(consent_to, consent, can_ask=sys.stdin.isatty() and sys.stderr.isatty())
     request = Request(" ".join([name, *(arguments or ())]), confirm, dry_run)
     status = display(call_directly(Call(name, said, sure=True), request, tools, settings), as_json)
     if status is Status.QUESTION:

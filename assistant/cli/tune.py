@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from assistant import weights
+from assistant.cli.models import ModelOption
 from assistant.cli.output import TerminalReporter, show
 from assistant.cli.root import new_app
 from assistant.errors import AssistantError, Exit, UsageError
@@ -16,7 +17,7 @@ app = new_app()
 
 @app.command()
 def tune(
-    model: Annotated[str | None, typer.Option(metavar="NAME[:LEVEL]", help="Another model than usual.")] = None,
+    model: ModelOption = None,
     minutes: Annotated[float, typer.Option(min=0.01, help="How long to train. Scoring takes about 3 more.")] = 11,
     lessons: Annotated[int | None, typer.Option(min=1, help="Train on this many examples, however long.")] = None,
     scored: Annotated[int, typer.Option(min=20, help="Held-out examples to score on.")] = 200,
@@ -36,7 +37,8 @@ def tune(
             raise UsageError(f"{installed.name} runs the open planner, which uses no adapter.")
         proposer = load_proposer(settings, reporter)
         report = tuning.tune(installed, proposer, settings, reporter, Budget(minutes, lessons), seed, scored)
-    first, last = report.losses[0], report.losses[-1]
+    tenth = max(1, len(report.losses) // 10)
+    first, last = report.losses[0], sum(report.losses[-tenth:]) / tenth
     show(f"Trained {installed.label} on {report.lessons} examples; the loss went from {first:.2f} to {last:.2f}.")
     for name, result in (("Before", report.before), ("After", report.after)):
         right = f"{result.accuracy:.1%} of {result.examples} held-out requests wholly right"
