@@ -9,9 +9,9 @@ import typer
 from timed import ask_each, scratch_home
 
 from assistant import environment
+from assistant.agent.assembling import load_proposer
 from assistant.agent.events import Call
 from assistant.agent.resolving import resolve
-from assistant.agent.startup import load_proposer
 from assistant.cli.output import TerminalReporter
 from assistant.plugin import Context
 from assistant.plugin.examples import Example

@@ -66,7 +66,7 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")
 
     With no name, it checks every tool that is not built in.
     """
-    from assistant.agent.startup import load_proposer
+    from assistant.agent.assembling import load_proposer
     from assistant.plugin.checking import weaknesses
 
     settings = Settings.load()

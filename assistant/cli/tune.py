@@ -26,7 +26,7 @@ def tune(
     """Train an adapter on the examples of all installed tools, and use it if it scores better."""
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
         raise AssistantError('Tuning needs the extra packages: run `pip install ".[tune]"` in the project folder.')
-    from assistant.agent.startup import load_proposer
+    from assistant.agent.assembling import load_proposer
     from assistant.tuning import tune as tuning
     from assistant.tuning.training import Budget
 

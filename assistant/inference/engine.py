@@ -11,11 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import llama_cpp as llama
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.errors import AssistantError
+from assistant.inference.binding import llama
 from assistant.reporting import Reporter
 from assistant.settings import Settings
 

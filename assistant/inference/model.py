@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import llama_cpp
 import numpy as np
 
+from assistant.inference.binding import RELEASE
 from assistant.inference.dialect import DIALECTS
 from assistant.inference.engine import Engine
 from assistant.inference.tokenizer import Tokenizer
@@ -34,7 +34,7 @@ class Model:
         """Have the model at the end of the prefix, from disk if it has read it before."""
         if self.engine.shared_length(prefix) == len(prefix):
             return
-        file = cache.cache_file(self.cache_dir, "prefix", llama_cpp.__version__, self.engine.device, prefix)
+        file = cache.cache_file(self.cache_dir, "prefix", RELEASE, self.engine.device, prefix)
         if not ((snapshot := cache.load(file)) and self.engine.restore(snapshot, prefix)):
             self.engine.forget()
             self.engine.read(prefix, after=())

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-import llama_cpp as llama
-
 from assistant.errors import AssistantError
+from assistant.inference.binding import llama
 from assistant.inference.dialect import STOPS, Dialect, Marker
 from assistant.inference.engine import Engine
 

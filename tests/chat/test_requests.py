@@ -3,8 +3,8 @@ import threading
 from scripted import step, sure
 from weather_tool.conftest import server  # noqa: F401
 
+from assistant.agent.assembling import load_proposer
 from assistant.agent.events import Text
-from assistant.agent.startup import load_proposer
 from assistant.errors import AssistantError
 from assistant.plugin import Context, Listing, Result, Row, tool
 from assistant.reporting import Silent

@@ -2,7 +2,6 @@
 
 from types import SimpleNamespace
 
-import llama_cpp
 import pytest
 
 from assistant.errors import AssistantError
@@ -12,7 +11,7 @@ from assistant.settings import Settings
 
 @pytest.fixture
 def load(gemma_file, configure, monkeypatch):
-    real, offloads, notes = llama_cpp.llama_model_load_from_file, [], []
+    real, offloads, notes = engine.llama.llama_model_load_from_file, [], []
     engine.supports_gpu()  # which also silences llama.cpp
 
     def only_on_the_cpu(path, options):
@@ -27,7 +26,7 @@ def load(gemma_file, configure, monkeypatch):
         loaded.close()
         return loaded.device, offloads, notes
 
-    monkeypatch.setattr(llama_cpp, "llama_model_load_from_file", only_on_the_cpu)
+    monkeypatch.setattr(engine.llama, "llama_model_load_from_file", only_on_the_cpu)
     return attempt
 
 

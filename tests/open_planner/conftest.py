@@ -6,12 +6,12 @@ import pytest
 from random_models import write_random_gemma3
 from scripted import ScriptedWriter, User
 
+from assistant.agent.assembling import load_proposer
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
 from assistant.agent.open_planner.planner import OpenPlanner
 from assistant.agent.open_planner.prompting import Prompter
 from assistant.agent.session import Session
-from assistant.agent.startup import load_proposer
 from assistant.inference import render
 from assistant.inference.dialect import DIALECTS, Marker
 from assistant.inference.engine import Engine

@@ -5,11 +5,12 @@ from contextlib import closing
 
 import pytest
 
+from assistant.agent.assembling import load_proposer
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
 from assistant.agent.open_planner.planner import OpenPlanner
 from assistant.agent.session import Session
-from assistant.agent.startup import load_proposer, open_session
+from assistant.agent.startup import open_session
 from assistant.errors import UsageError
 from assistant.inference.model import Model
 from assistant.reporting import Silent

@@ -8,7 +8,7 @@ import pytest
 from random_models import write_random_gemma3
 
 from assistant import environment, weights
-from assistant.agent.startup import load_proposer
+from assistant.agent.assembling import load_proposer
 from assistant.inference.model import Model
 from assistant.reporting import Silent
 from assistant.settings import Settings
