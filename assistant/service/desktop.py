@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from desktop_notifier import DEFAULT_SOUND, Button, DesktopNotifier, Urgency
 
@@ -27,6 +28,8 @@ class Desktop:
             return await script.wait() == 0
         if sys.platform == "linux":  # a body is markup there
             body = body.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        if self._bus and not self._bus.connected:  # the user has logged out and in again
+            self._reconnect()
         dispatched = asyncio.Event()
         sending = self._notifier.send(
             title,
@@ -51,9 +54,13 @@ class Desktop:
 
     def _reconnect(self) -> None:
         """The library neither notices a dead bus nor closes one on which it found no server."""
-        if bus := getattr(self._notifier._backend, "bus", None):
-            bus.disconnect()
+        if self._bus:
+            self._bus.disconnect()
         self._notifier = _connect()
+
+    @property
+    def _bus(self) -> Any:
+        return getattr(self._notifier._backend, "bus", None)
 
 
 def _connect() -> DesktopNotifier:

@@ -55,14 +55,15 @@ def test_a_repeating_one_can_be_snoozed_and_ticked_off_and_goes_on(rung_at):
     assert [len(rung_at(moment)) for moment in ("11T23:00", "12T08:00")] == [0, 1]
 
 
+@pytest.mark.parametrize("phrase", ["in 20 minutes", "for 20 minutes"])
 @pytest.mark.parametrize(("day", "hour"), [("2027-03-14", 6), ("2027-11-07", 5)])  # the last hour before, in UTC
-def test_a_countdown_keeps_its_length_while_the_clocks_change(monkeypatch, day, hour):
+def test_a_countdown_keeps_its_length_while_the_clocks_change(monkeypatch, day, hour, phrase):
     def rung(clock):
         monkeypatch.setenv("ASSISTANT_NOW", f"{day}T{clock}")
         return Ringer().poll()
 
     rung(f"0{hour}:50Z")
-    remind("tea", "in 20 minutes")
+    remind("tea", phrase)
     assert rung(f"0{hour}:51Z") == rung(f"0{hour + 1}:09Z") == []
     [ring] = rung(f"0{hour + 1}:10Z")
     assert "Late" not in ring.body

@@ -37,6 +37,8 @@ def split(store: Store, file: Path, folder: Path) -> Imported:
     except ValueError as error:
         raise AssistantError(say(ctx.language, "cannot_import", name=file, reason=error)) from error
     zones = {str(zone.get("TZID")): zone for zone in source.timezones}
+    # In this order, a file that another import writes meanwhile is either known or makes the commit refuse.
+    taken = set(folder.glob("*.ics"))
     known = store.uids()
     for uid, components in ics.by_uid(source).items():
         if not components[0].get("UID"):
@@ -52,7 +54,7 @@ def split(store: Store, file: Path, folder: Path) -> Imported:
             imported.skipped += 1
         else:
             known.add(uid)
-            imported.changes.append(Change(_free_path(folder, uid), None, content))
+            imported.changes.append(Change(_free_path(folder, uid, taken), None, content))
     return imported
 
 
@@ -83,10 +85,10 @@ def _derived_uid(component: Component) -> str:
     return hashlib.sha256(re.sub(rb"(?m)^DTSTAMP.*\n", b"", component.to_ical())).hexdigest()[:32]
 
 
-def _free_path(folder: Path, uid: str) -> Path:
+def _free_path(folder: Path, uid: str, taken: set[Path]) -> Path:
     """A UID may hold anything, so it never becomes the name."""
     path = folder / f"{hashlib.sha256(uid.encode()).hexdigest()[:32]}.ics"
-    return _free_path(folder, f"{uid}+") if path.exists() else path
+    return _free_path(folder, f"{uid}+", taken) if path in taken else path
 
 
 def join(store: Store) -> tuple[Calendar, int]:
