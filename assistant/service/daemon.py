@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 
 from assistant import environment
@@ -14,7 +15,7 @@ from assistant.service import jobs, ledger, startup
 from assistant.service.desktop import Desktop
 from assistant.service.isolation import isolated
 from assistant.service.ledger import Ring
-from assistant.storage import write_atomic
+from assistant.storage import locked, write_atomic
 
 MOST_AT_ONCE = 5  # more than this become one notification
 NAMED_IN_SUMMARY = 15
@@ -24,8 +25,10 @@ LONGEST_RETRY = 60
 
 def serve(note: Callable[[str], None]) -> None:
     """Run until the process is ended. `note` is told of each fault once."""
-    with presence.listening("service"):
-        write_atomic(startup.pid_file(), str(os.getpid()).encode())
+    with ExitStack() as running:
+        with locked("pid"):  # so that nobody who finds us running reads an earlier process's number
+            running.enter_context(presence.listening("service"))
+            write_atomic(startup.pid_file(), str(os.getpid()).encode())
         asyncio.run(_Service(note).run())
 
 

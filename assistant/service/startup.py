@@ -16,7 +16,7 @@ from assistant import environment
 from assistant.environment import APP
 from assistant.errors import AssistantError
 from assistant.plugin.presence import is_listening
-from assistant.storage import write_atomic
+from assistant.storage import locked, write_atomic
 
 WAIT_SECONDS = 15
 # A service manager starts with an environment of its own, in which these would be lost.
@@ -84,7 +84,7 @@ def uninstall() -> bool:
             _fault(step)  # the manager may never have loaded it
         launcher.file.unlink()
     if running := is_listening("service"):
-        with suppress(ProcessLookupError):
+        with locked("pid"), suppress(ProcessLookupError):
             os.kill(int(pid_file().read_text()), signal.SIGTERM)
         _wait_until(running=False)
     return bool(found) or running

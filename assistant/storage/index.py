@@ -86,15 +86,14 @@ class FolderIndex:
         return False
 
     def _refresh(self, db: sqlite3.Connection) -> None:
-        stamps: dict[str, Stamp] = {}
-        folders: dict[str, Stamp] = {}
-        self._scan(str(self.folder), "", stamps, folders)
-        packed_stamps, packed_folders = marshal.dumps(stamps, 2), marshal.dumps(folders, 2)
-        digest = hashlib.sha1(packed_stamps + packed_folders, usedforsecurity=False).digest()
+        version = db.execute("PRAGMA data_version").fetchone()
+        stamps, packed_stamps, packed_folders, digest = self._look()
         outdated = f"SELECT path FROM entries WHERE {self.outdated}"
         if db.execute(f"SELECT 1 FROM scan WHERE digest = ? AND NOT EXISTS ({outdated})", [digest]).fetchone():
             return
         db.execute("BEGIN IMMEDIATE")
+        if db.execute("PRAGMA data_version").fetchone() != version:  # another process may have saved a later view
+            stamps, packed_stamps, packed_folders, digest = self._look()
         saved = db.execute("SELECT stamps FROM stamps").fetchone()
         known = _unpack(saved[0]) if saved else {}
         known |= {path: (0, 0, 0) for (path,) in db.execute(outdated)}
@@ -126,6 +125,14 @@ class FolderIndex:
             CREATE TABLE IF NOT EXISTS scan(digest, files, folders);
             COMMIT;
         """
+
+    def _look(self) -> tuple[dict[str, Stamp], bytes, bytes, bytes]:
+        """The files' stamps, the same packed, the folders' packed, and a digest of both."""
+        stamps: dict[str, Stamp] = {}
+        folders: dict[str, Stamp] = {}
+        self._scan(str(self.folder), "", stamps, folders)
+        packed = marshal.dumps(stamps, 2), marshal.dumps(folders, 2)
+        return stamps, *packed, hashlib.sha1(b"".join(packed), usedforsecurity=False).digest()
 
     def _scan(self, folder: str, prefix: str, stamps: dict[str, Stamp], folders: dict[str, Stamp]) -> None:
         """Fill in the stamps. The loop is most of what a command costs on years of data."""
