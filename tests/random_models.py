@@ -2,6 +2,7 @@
 
 import json
 import string
+import sys
 from pathlib import Path
 
 import gguf
@@ -158,3 +159,7 @@ def random_smollm2_checkpoint():
         "tokenizer.json": json.dumps(tokenizer).encode(),
         "model.safetensors": len(header).to_bytes(8, "little") + header + data,
     }
+
+
+if __name__ == "__main__":
+    write_random_gemma3(sys.argv[1], full_shape=True)

@@ -28,8 +28,8 @@ def resume(pending: Pending, sentence: Sentence, proposer: Proposer, ctx: Contex
     reading = proposer.glance(sentence)
     if pending.options:
         answer = _option(pending.options, reading, tool, ctx)
-        if answer is None and not spare_words(sentence) and pending.key != WHICH_TOOL:
-            return list(pending.calls)  # it only points, but at no one option, so the question stands
+        if answer is None and pending.key != WHICH_TOOL and _only_points(reading, proposer.tools):
+            return list(pending.calls)  # at no one option, so the question stands
     elif pending.fills_argument:
         if (said := _arguments(pending.key, call, tool, reading, proposer.tools)) is None:
             return None
@@ -54,10 +54,10 @@ def spare_words(sentence: Sentence) -> list[str]:
     return content_words(ordinal.rest if ordinal else rest)
 
 
-def whole_time(sentence: Sentence) -> str | None:
-    """The fullest time in the message."""
-    words = max(sentence.time_values, key=len, default=None)
-    return " ".join(sentence.runs(words)) if words else None
+def _only_points(reading: Reading, tools: Mapping[str, Tool]) -> bool:
+    """A failed answer must not be taken for a change to whatever was last spoken of."""
+    changes = reading.name in tools and tools[reading.name].risk == "change"
+    return not spare_words(reading.sentence) or (changes and not reading.is_request)
 
 
 def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Context) -> str | None:
@@ -84,7 +84,7 @@ def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Contex
             and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
         ):
             return None
-    if (phrase := whole_time(sentence)) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
+    if (phrase := sentence.whole_time) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
         fitting = [option for option in fitting if option.start and _falls_on(option.start, when)]
     elif not spare and ordinal:
         return None
@@ -120,7 +120,7 @@ def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mappin
         # "Make it five" reads as a move, but one that names no item.
         corrects = other is not None and [other.parameters[name].kind for name in reading.arguments] == [Kind.NEW_TIME]
         answers = not spare or corrects or (len(spare) <= MOST_SPARE_WORDS and not reading.is_request)
-        return {key: phrase} if answers and (phrase := whole_time(sentence)) else None
+        return {key: phrase} if answers and (phrase := sentence.whole_time) else None
     if reading.is_request:
         return None
     inner = [index for index, word in enumerate(sentence.words) if word.text not in EDGE_MARKS]

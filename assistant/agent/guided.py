@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assistant.agent.answers import spare_words, whole_time
+from assistant.agent.answers import spare_words
 from assistant.agent.dialogue import WHICH_TOOL, Dialogue, Pending
-from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status
+from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status, Text
 from assistant.agent.permissions import ability, unanswered
 from assistant.agent.planner import Plan, Stop
 from assistant.inference import render
@@ -16,7 +16,7 @@ from assistant.text import Language
 from assistant.understanding import clauses, prompts
 from assistant.understanding.dictation import dictating_tool
 from assistant.understanding.ellipsis import with_day_of
-from assistant.understanding.learning import ACTS, KEEP
+from assistant.understanding.learning import ACTS, KEEP, NONE
 from assistant.understanding.pointers import find_ordinal
 from assistant.understanding.reader import Reader, Reading
 from assistant.understanding.sentence import Sentence
@@ -75,6 +75,8 @@ class GuidedPlanner:
                 if readings[0].name == KEEP
                 else self._unsupported(language)
             )
+        elif left_out := [reading.sentence.text for reading in readings if reading.name == NONE]:
+            yield Text(say(language, "not_done", what="; ".join(left_out)))
 
     def _call(self, reading: Reading, trusted: bool) -> Call:
         rivals = [name for name, chance in reading.chances.items() if name != reading.name and chance > RIVAL_ABOVE]
@@ -94,7 +96,7 @@ class GuidedPlanner:
             if Kind.REFERENCE in names and tool.risk != "add" and find_ordinal(rest.text) and not rest.times:
                 kept = {name: value for name, value in last.said.items() if tool.parameters[name].kind is Kind.NEW_TIME}
                 return Call(tool.name, kept, text=text)
-            if Kind.PERIOD in names and tool.risk == "read" and (phrase := whole_time(rest)):
+            if Kind.PERIOD in names and tool.risk == "read" and (phrase := rest.whole_time):
                 return Call(tool.name, {**last.said, names[Kind.PERIOD]: phrase}, text=text)
         if not (opener or text.rstrip("?？").endswith("呢")) or not rest.words or tool.risk not in {"read", "add"}:
             return None

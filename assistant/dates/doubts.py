@@ -73,7 +73,11 @@ class _Place:
         after_rank = self._ends_with("NTH", self.start - 1, self.start)
         if self.first == "one" and (after_rank or self.before in ("the", "this", "last", "next")):
             return True
-        if self.last == "one" and self.before == "the" and "at" not in self.sentence[self.start : self.end]:
+        if (
+            self.last == "one"
+            and "the" in (self.before, self.first)
+            and "at" not in self.sentence[self.start : self.end]
+        ):
             return True
         if self.last == "one" and self._ends_with("NTH", self.start - 1, self.end - 1):
             return "month" not in self.said
@@ -107,6 +111,8 @@ class _Place:
         if "ahead" in self.said or any("doubtful" not in it.value for it in self.chart[self.start]["PHRASE"].values()):
             return self.after in _FOLLOWERS or not self.after.isascii()
         others = len(self.sentence) - (self.end - self.start)
+        if self.first == "one" and self._word(0) == "the":  # "the dentist one"
+            return False
         return others == 0 or (
             others <= 2 and self.first.isascii() and "clock" in self.said and self.after in _FOLLOWERS
         )

@@ -47,4 +47,5 @@ class Calibration:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Calibration":
-        return cls(**data | {"weights": {language: Weights(**each) for language, each in data["weights"].items()}})
+        data = data | {"weights": {language: Weights(**each) for language, each in data["weights"].items()}}
+        return cls(**data)

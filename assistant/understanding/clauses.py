@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.plugin.parameters import TIME_KINDS
-from assistant.understanding.ellipsis import echoes
+from assistant.understanding.ellipsis import differ_in_time, echoes
 from assistant.understanding.learning import ACTS, KEEP, NONE
 from assistant.understanding.proposals import dictated_argument
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
@@ -14,7 +14,7 @@ PAUSES = frozenset(",;.!?，；。！？\n")
 LINKS = frozenset("and then also plus but just 然后 接着 并且 并 再 顺便 另外 还有 同时 以及 但是 不过".split())  # noqa: SIM905
 CLEAR = 0.75  # the router's probability for a clause that a linking word introduces
 VERY_CLEAR = 0.93  # and for one after a mere pause, where a reason or an afterthought is likelier
-LIKELY = 0.4  # and for one that is vouched for by the other: a clear request follows it, or "not that" went before
+LIKELY = 0.3  # and for one that is vouched for by the other: a clear request follows it, or "not that" went before
 
 Joint = tuple[int, int, bool]  # the start and end of a run of pauses and linking words, and whether it has such a word
 
@@ -29,10 +29,10 @@ class Clauses:
 def split(sentence: Sentence, proposer: Proposer) -> Clauses:
     joints = list(_joints(sentence))
     for number, (start, end, linked) in enumerate(joints):
-        left = proposer.glance(sentence.part(0, start))
-        if _dictates(left, proposer):
-            break
         listed = linked or any(later for _, _, later in joints[number + 1 : number + 2])
+        left = proposer.glance(sentence.part(0, start), may_decline=not listed)
+        if left.chances[left.name] >= LIKELY and _dictates(left, proposer):
+            break
         if left.name == NONE or left.chances[left.name] < (LIKELY if listed else CLEAR):
             continue
         if parts := _echoes(left, sentence, joints[number:], proposer):
@@ -96,8 +96,11 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
     least = min(left.chances[left.name], right.chances[right.name])
     if left.name == right.name:
         return all(complete) and bool(left.arguments and right.arguments) and (linked or least >= VERY_CLEAR)
+    if not complete[1] and proposer.tools[left.name].risk == proposer.tools[right.name].risk == "change":
+        return False  # "cancel lunch and rebook it for Friday" is one move
     if linked:
-        return all(complete) or (least >= VERY_CLEAR and bool(left.arguments and right.arguments))
+        vouched = least >= VERY_CLEAR or (complete[1] and differ_in_time(left.sentence, right.sentence))
+        return all(complete) or (vouched and bool(left.arguments and right.arguments))
     return all(complete) and least >= VERY_CLEAR and bool(left.arguments and right.arguments)
 
 

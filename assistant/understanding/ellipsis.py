@@ -20,11 +20,14 @@ def echoes(left: Reading, right: Sentence, proposer: Proposer) -> bool:
     spans = proposer.proposals(left.name, right)[0].spans
     loose = len(right) - sum(map(len, spans.values()))
     orders = [sorted(each, key=each.__getitem__) for each in (left.spans, spans)]
-    if orders[0] != orders[1] or len(spans) < 2 or loose > MOST_LOOSE_WORDS:
-        return False
-    # "Lunch on Friday with Tom and Ann at noon" has one time, in two pieces.
-    both = f"{left.arguments[name]} {' '.join(right.runs(spans[name]))}"
-    return dates.read(both, environment.now()) is None
+    alike = orders[0] == orders[1] and len(spans) > 1 and loose <= MOST_LOOSE_WORDS
+    return alike and differ_in_time(left.sentence, right)
+
+
+def differ_in_time(left: Sentence, right: Sentence) -> bool:
+    """Whether each has its own. "Lunch on Friday with Tom and Ann at noon" has one time, in two pieces."""
+    both = left.whole_time, right.whole_time
+    return all(both) and dates.read(" ".join(both), environment.now()) is None
 
 
 def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:

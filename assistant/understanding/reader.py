@@ -19,6 +19,7 @@ from assistant.understanding.values import Spans
 from assistant.understanding.voter import Voter
 
 WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST})
+CLUMSY, MOST_SPARE_WORDS = 0.7, 4  # the worth of a text with up to so many words too many
 CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
@@ -60,10 +61,10 @@ class Proposer:
     def chances(self, sentence: Sentence) -> dict[str, float]:
         return Weights().combine(self.router.rank(sentence), {})
 
-    def glance(self, sentence: Sentence) -> Reading:
+    def glance(self, sentence: Sentence, *, may_decline: bool = True) -> Reading:
         """A reading without the model."""
         chances = self.chances(sentence)
-        name = next(iter(chances))
+        name = next(name for name in chances if may_decline or name != NONE)
         if name in ACTS:
             return Reading(sentence, name, chances)
         return choose(self.tools[name], sentence, chances, self.proposals(name, sentence), 0.0)
@@ -98,12 +99,23 @@ def choose(
     priors = np.array([proposal.probability for proposal in proposals])
     shares = priors * np.exp(votes - np.max(votes))
     shares /= shares.sum()
-    best = proposals[int(shares.argmax())]
+    best = max(proposals, key=lambda ours: shares @ [_worth(tool, ours, meant) for meant in proposals])
     agreeing = shares[[_essence(tool, proposal) == _essence(tool, best) for proposal in proposals]].sum()
     # Words that look like a time to the tagger, but not to the date grammar, leave probability unaccounted for.
     timed = any(parameter.kind in TIME_KINDS for parameter in tool.parameters.values())
     grounded = min(1.0, 2 * priors.sum()) if timed else 1.0
     return Reading(sentence, tool.name, chances, best.arguments, best.spans, chances[tool.name] * agreeing * grounded)
+
+
+def _worth(tool: Tool, ours: Proposal, meant: Proposal) -> float:
+    """How much use one reading is when another was meant. A word too many is clumsy; a word lost is a fault."""
+    worth = 1.0
+    for name in {*ours.spans, *meant.spans}:
+        taken, wanted = ({*each.spans.get(name, ())} for each in (ours, meant))
+        if taken != wanted:
+            covers = wanted and wanted < taken and len(taken - wanted) <= MOST_SPARE_WORDS
+            worth *= CLUMSY if covers and tool.parameters[name].kind in WORDING_KINDS else 0
+    return worth
 
 
 def _essence(tool: Tool, proposal: Proposal) -> dict[str, Any]:

@@ -57,6 +57,11 @@ class Sentence:
             if not any(meaning == other and {*words} < {*fuller} for fuller, other in meanings.items())
         ]
 
+    @property
+    def whole_time(self) -> str:
+        """The fullest time in it, if any."""
+        return " ".join(self.runs(max(self.time_values, key=len, default=())))
+
     @cached_property
     def quoted(self) -> frozenset[int]:
         """The words between quotation marks."""

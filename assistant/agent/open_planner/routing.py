@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from assistant import dates
-from assistant.agent.answers import whole_time
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Request
 from assistant.plugin import Context, Tool
@@ -58,6 +57,6 @@ class Route:
 
 def _holds(clause: Sentence, kind: Kind, value: str, ctx: Context) -> bool:
     if kind in TIME_KINDS:
-        written, typed = (dates.read(each, ctx.now, ctx.conventions) for each in (value, whole_time(clause) or ""))
+        written, typed = (dates.read(each, ctx.now, ctx.conventions) for each in (value, clause.whole_time))
         return written is not None and written == typed
     return kind in {Kind.FLAG, Kind.CHOICE} or set(terms(value)) <= set(terms(clause.text))
