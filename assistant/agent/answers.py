@@ -8,8 +8,10 @@ from typing import Any
 from assistant import dates
 from assistant.agent.dialogue import WHICH_TOOL, Pending
 from assistant.agent.events import Call
-from assistant.plugin import Context, Option, Tool, When, best_matches
+from assistant.dates.finding import parse
+from assistant.plugin import Context, Option, Tool, best_matches
 from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.understanding import clauses
 from assistant.understanding.learning import KEEP
 from assistant.understanding.pointers import content_words, find_ordinal
 from assistant.understanding.reader import Proposer, Reading
@@ -26,13 +28,16 @@ def resume(pending: Pending, sentence: Sentence, proposer: Proposer, ctx: Contex
     if tool is None or not sentence.words:
         return None
     reading = proposer.glance(sentence)
+    if _kind_asked(pending, tool) is not Kind.DICTATION and len(clauses.split(sentence, proposer).sentences) > 1:
+        return None
     if pending.options:
         answer = _option(pending.options, reading, tool, ctx)
-        if answer is None and pending.key != WHICH_TOOL and _only_points(reading, proposer.tools):
+        points = not spare_words(sentence) or _is_weak_change(reading, proposer.tools)
+        if answer is None and pending.key != WHICH_TOOL and points:
             return list(pending.calls)  # at no one option, so the question stands
     elif pending.fills_argument:
         if (said := _arguments(pending.key, call, tool, reading, proposer.tools)) is None:
-            return None
+            return list(pending.calls) if _is_weak_change(reading, proposer.tools) else None
         return [replace(call, said={**call.said, **said}), *waiting]
     else:
         answer = None if reading.is_request else sentence.text.strip().strip("".join(EDGE_MARKS))
@@ -54,10 +59,13 @@ def spare_words(sentence: Sentence) -> list[str]:
     return content_words(ordinal.rest if ordinal else rest)
 
 
-def _only_points(reading: Reading, tools: Mapping[str, Tool]) -> bool:
+def _kind_asked(pending: Pending, tool: Tool) -> Kind | None:
+    return tool.parameters[pending.key].kind if pending.fills_argument else None
+
+
+def _is_weak_change(reading: Reading, tools: Mapping[str, Tool]) -> bool:
     """A failed answer must not be taken for a change to whatever was last spoken of."""
-    changes = reading.name in tools and tools[reading.name].risk == "change"
-    return not spare_words(reading.sentence) or (changes and not reading.is_request)
+    return reading.name in tools and tools[reading.name].risk == "change" and not reading.is_request
 
 
 def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Context) -> str | None:
@@ -84,16 +92,19 @@ def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Contex
             and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
         ):
             return None
-    if (phrase := sentence.whole_time) and (when := dates.read(phrase, ctx.now, ctx.conventions, past=True)):
-        fitting = [option for option in fitting if option.start and _falls_on(option.start, when)]
+    if phrase := sentence.whole_time:
+        starts = {option: datetime.fromisoformat(option.start) for option in fitting if option.start}
+        fitting = [each for each, start in starts.items() if _falls_on(start, phrase, ctx)]
     elif not spare and ordinal:
         return None
     return fitting[0].value if len(fitting) == 1 else None
 
 
-def _falls_on(iso: str, when: When) -> bool:
-    start = datetime.fromisoformat(iso)
-    if when.start is None:
+def _falls_on(start: datetime, phrase: str, ctx: Context) -> bool:
+    said = parse(phrase) or {}
+    any_week = "weekday" in said and said.keys() <= {"weekday", "clock", "part", "doubtful"}
+    when = dates.read(phrase, start.astimezone(ctx.now.tzinfo) if any_week else ctx.now, ctx.conventions, past=True)
+    if when is None or when.start is None:
         return False
     first, last = (date(each.year, each.month, each.day) for each in (when.start, when.end or when.start))
     if when.names_day and not (start.date() == first or first <= start.date() < last):

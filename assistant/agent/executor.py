@@ -14,7 +14,7 @@ from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
 from assistant.agent.guards import Cancelled, Guards, Resting, TimedOut
 from assistant.agent.permissions import Permit, Refused, permission
-from assistant.agent.resolving import InvalidCall, pointed_item, resolve, with_references
+from assistant.agent.resolving import InvalidCall, pointed_item, resolve, with_focus_as_text, with_references
 from assistant.agent.stand_ins import calls_to_try
 from assistant.errors import AssistantError, Conflict, NotFound, Uncertain
 from assistant.plugin import Context, Item, Preview, Question, Result, Texts, Tool
@@ -101,6 +101,7 @@ class Executor:
         return Context(self.settings, self.now, self.language, self.dialogue.focus, call.answers, self.warnings)
 
     def _first_that_finds(self, call: Call) -> Outcome:
+        call = with_focus_as_text(self.tools[call.tool], call, self.dialogue.focus)
         pointed = pointed_item(self.tools[call.tool], call, self.dialogue)
         outcomes = []
         for each in calls_to_try(call, self.tools, pointed, self.language):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from assistant import dates, environment
 from assistant.agent.answers import spare_words
 from assistant.agent.dialogue import WHICH_TOOL, Dialogue, Pending
 from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status, Text
@@ -15,7 +16,7 @@ from assistant.plugin.parameters import Kind
 from assistant.text import Language
 from assistant.understanding import clauses, prompts
 from assistant.understanding.dictation import dictating_tool
-from assistant.understanding.ellipsis import with_day_of
+from assistant.understanding.ellipsis import with_day_of, with_item_of
 from assistant.understanding.learning import ACTS, KEEP, NONE
 from assistant.understanding.pointers import find_ordinal
 from assistant.understanding.reader import Reader, Reading
@@ -62,7 +63,8 @@ class GuidedPlanner:
                 readings.append(replace(echo, confidence=min(echo.confidence, earlier.confidence)))
             else:
                 tool = only or dictating_tool(sentence, self.reader.proposer)
-                readings.append(self.reader.read(sentence, only=tool, may_decline=request.tool == "auto"))
+                reading = self.reader.read(sentence, only=tool, may_decline=request.tool == "auto")
+                readings.append(with_item_of(readings[-1], reading, self.reader.proposer) if readings else reading)
         calls = [self._call(reading, trusted) for reading in readings if reading.name not in ACTS]
         rival = None if request.dry_run or len(readings) > 1 else self._close_rival(readings[0])
         scores = dict(list(readings[0].chances.items())[:SCORES_KEPT])
@@ -96,8 +98,9 @@ class GuidedPlanner:
             if Kind.REFERENCE in names and tool.risk != "add" and find_ordinal(rest.text) and not rest.times:
                 kept = {name: value for name, value in last.said.items() if tool.parameters[name].kind is Kind.NEW_TIME}
                 return Call(tool.name, kept, text=text)
-            if Kind.PERIOD in names and tool.risk == "read" and (phrase := rest.whole_time):
-                return Call(tool.name, {**last.said, names[Kind.PERIOD]: phrase}, text=text)
+            when = dates.read(rest.whole_time, environment.now())
+            if Kind.PERIOD in names and tool.risk == "read" and when and when.start:
+                return Call(tool.name, {**last.said, names[Kind.PERIOD]: rest.whole_time}, text=text)
         if not (opener or text.rstrip("?？").endswith("呢")) or not rest.words or tool.risk not in {"read", "add"}:
             return None
         glance = self.reader.proposer.glance(sentence)

@@ -9,8 +9,9 @@ from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call
 from assistant.errors import AssistantError
 from assistant.plugin import Context, Item, NotFound, Ref, Texts, Tool, When
+from assistant.plugin.matching import terms
 from assistant.plugin.parameters import TIME_KINDS, Kind
-from assistant.understanding.pointers import find_ordinal
+from assistant.understanding.pointers import OTHER, PRONOUNS, find_ordinal
 
 say = Texts(__file__)
 
@@ -41,6 +42,9 @@ def resolve(tool: Tool, call: Call, ctx: Context) -> Resolved:
             values[name] = when
         else:
             ctx.warn(say(ctx.language, "unread_time", text=value))
+    for name in values:
+        if adjusted := tool.parameters[name].adjusted:
+            values[name] = adjusted.by(values[name], values, ctx.now)
     times = {name: tool.parameters[name].kind for name in values if tool.parameters[name].kind in TIME_KINDS}
     old = next((values[name] for name, kind in times.items() if kind is Kind.PERIOD), None)
     for name, kind in times.items():
@@ -63,9 +67,10 @@ def pointed_item(tool: Tool, call: Call, dialogue: Dialogue) -> Item | None:
     kinds = {tool.parameters[name].kind for name in call.said if name in tool.parameters}
     if Kind.REFERENCE in kinds or all(each.kind is not Kind.REFERENCE for each in tool.parameters.values()):
         return None
-    rest = call.text
-    for value in call.said.values():
-        rest = rest.replace(str(value), " ")
+    rest = _unread(call)
+    if not OTHER.isdisjoint(terms(rest)):
+        others = [item for item in dialogue.shown if not dialogue.focus or item.id != dialogue.focus.id]
+        return others[0] if len(others) == 1 else None
     if ordinal := find_ordinal(rest):
         if ordinal.place == -1 and dialogue.focus and dialogue.focus not in dialogue.shown:
             return dialogue.focus  # "the last one" after an addition is that addition
@@ -73,6 +78,27 @@ def pointed_item(tool: Tool, call: Call, dialogue: Dialogue) -> Item | None:
             raise NotFound(say(dialogue.language, "no_such_place", count=len(dialogue.shown)))
         return dialogue.shown[ordinal.place] if dialogue.shown else None
     return None if Kind.PERIOD in kinds else dialogue.focus
+
+
+def with_focus_as_text(tool: Tool, call: Call, focus: Item | None) -> Call:
+    """In "remind me about it", the text of an addition is the title of what was last spoken of."""
+    lacking = [
+        name
+        for name, each in tool.parameters.items()
+        if each.kind is Kind.TEXT and each.required and name not in call.said
+    ]
+    points = not PRONOUNS.isdisjoint(terms(_unread(call)))
+    if tool.risk == "add" and focus and focus.kind != tool.kind and points and len(lacking) == 1:
+        return replace(call, said={**call.said, lacking[0]: focus.title})
+    return call
+
+
+def _unread(call: Call) -> str:
+    """The clause without its values."""
+    rest = call.text
+    for value in call.said.values():
+        rest = rest.replace(str(value), " ")
+    return rest
 
 
 def _validate(tool: Tool, said: dict[str, Any]) -> None:

@@ -19,7 +19,8 @@ def calls_to_try(call: Call, tools: Mapping[str, Tool], pointed: Item | None, la
     if pointed and pointed.kind != tool.kind:
         fitting = (_reworded(call, tool, other) for other in others if other.kind == pointed.kind)
         return [next(filter(None, fitting), call)]
-    if _reference(tool) not in call.said:
+    said = {each.kind for name, each in tool.parameters.items() if name in call.said}
+    if said.isdisjoint({Kind.REFERENCE, Kind.PERIOD}):
         return [call]
     likely = [other for name in call.rivals for other in others if other.name == name]
     likely += [other for other in others if not other.examples]

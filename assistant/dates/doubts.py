@@ -92,6 +92,8 @@ class _Place:
             return self.before == "good" or self.after not in _FOLLOWERS
         if self.last == "分" and self.said.keys() == {"duration"}:
             return self.after not in _FOLLOWERS  # 十分 is also "very"
+        if self._word(self.end - 2) == "q":
+            return self.after not in _FOLLOWERS  # "Q3 planning"
         if self.first == "sun" and "offset" in self.said:
             return True
         if self.last not in _PLAIN_WORDS or self.end - self.start > 2 or len(self.said.keys() - {"doubtful"}) > 1:

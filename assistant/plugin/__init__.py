@@ -5,7 +5,7 @@ from assistant.errors import AssistantError, NotFound, Transient, Uncertain, Usa
 from assistant.plugin.context import Context, Option, Question
 from assistant.plugin.hooks import Action, Notice, command, glance, job
 from assistant.plugin.matching import best_matches
-from assistant.plugin.parameters import Dictation, Needed, NewTime, Period, Ref
+from assistant.plugin.parameters import Adjusted, Dictation, Needed, NewTime, Period, Ref
 from assistant.plugin.presence import is_listening
 from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, Row, Series, Table, View
 from assistant.plugin.texts import Texts
@@ -16,6 +16,7 @@ from assistant.timing import off_the_clock
 
 __all__ = [
     "Action",
+    "Adjusted",
     "AssistantError",
     "Change",
     "Context",

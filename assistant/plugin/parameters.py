@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from enum import Enum, StrEnum, auto
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -39,6 +40,13 @@ class Needed:
     unless: Callable[[Mapping[str, Any]], bool]
 
 
+@dataclass(frozen=True)
+class Adjusted:
+    """Lets a tool read a value in the light of the other arguments, before it is shown or used."""
+
+    by: Callable[[Any, Mapping[str, Any], datetime], Any]  # of the value, all the values, and the present
+
+
 Dictation = Annotated[str, Kind.DICTATION]  # text to keep as it is: never split into requests, or searched for times
 Period = Annotated[When, Kind.PERIOD]  # a time to look things up by, so it may lie in the past
 NewTime = Annotated[When, Kind.NEW_TIME]  # where to move an item; what it leaves unsaid stays as it was
@@ -64,6 +72,7 @@ class Parameter:
     required: bool
     choices: Mapping[str, Any]  # by the name that the model uses
     waived: Callable[[Mapping[str, Any]], bool] | None = None
+    adjusted: Adjusted | None = None
 
     @classmethod
     def from_hint(cls, name: str, hint: Any, description: str, has_default: bool) -> "Parameter":
@@ -77,7 +86,8 @@ class Parameter:
             raise TypeError(f"argument {name} has the type {hint}, which a request cannot fill")
         kind = Kind.CHOICE if choices else next((mark for mark in marks if isinstance(mark, Kind)), _KINDS[base])
         waived = next((mark.unless for mark in marks if isinstance(mark, Needed)), None)
-        return cls(name, kind, description, not has_default or waived is not None, choices, waived)
+        adjusted = next((mark for mark in marks if isinstance(mark, Adjusted)), None)
+        return cls(name, kind, description, not has_default or waived is not None, choices, waived, adjusted)
 
     @property
     def schema(self) -> dict[str, Any]:

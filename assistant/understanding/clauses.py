@@ -14,6 +14,7 @@ PAUSES = frozenset(",;.!?，；。！？\n")
 LINKS = frozenset("and then also plus but just 然后 接着 并且 并 再 顺便 另外 还有 同时 以及 但是 不过".split())  # noqa: SIM905
 CLEAR = 0.75  # the router's probability for a clause that a linking word introduces
 VERY_CLEAR = 0.93  # and for one after a mere pause, where a reason or an afterthought is likelier
+EVEN = 0.5  # and for one after both
 LIKELY = 0.3  # and for one that is vouched for by the other: a clear request follows it, or "not that" went before
 
 Joint = tuple[int, int, bool]  # the start and end of a run of pauses and linking words, and whether it has such a word
@@ -28,16 +29,20 @@ class Clauses:
 
 def split(sentence: Sentence, proposer: Proposer) -> Clauses:
     joints = list(_joints(sentence))
+    negated = False  # by a bare "do not", which reaches across pauses
     for number, (start, end, linked) in enumerate(joints):
         listed = linked or any(later for _, _, later in joints[number + 1 : number + 2])
         left = proposer.glance(sentence.part(0, start), may_decline=not listed)
         if left.chances[left.name] >= LIKELY and _dictates(left, proposer):
             break
+        negated |= left.name == KEEP and start <= 2
+        if negated and not linked:
+            continue
         if left.name == NONE or left.chances[left.name] < (LIKELY if listed else CLEAR):
             continue
         if parts := _echoes(left, sentence, joints[number:], proposer):
             return Clauses([left.sentence, *parts], echoing=tuple(parts))
-        least = LIKELY if left.name == KEEP else CLEAR
+        least = LIKELY if left.name == KEEP else EVEN if linked and sentence.folded[start] in PAUSES else CLEAR
         if not _may_open(sentence, joints[number:], least, proposer):
             continue
         rest = split(sentence.part(end, len(sentence)), proposer)
@@ -90,8 +95,10 @@ def _dictates(reading: Reading, proposer: Proposer) -> bool:
 def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, proposer: Proposer) -> bool:
     if right.name == NONE or right.chances[right.name] < least or left.name == right.name == KEEP:
         return False
-    if KEEP in (left.name, right.name):
-        return (linked or left.chances[left.name] >= CLEAR) and bool(left.arguments or right.arguments)
+    if left.name == KEEP:
+        return linked or left.chances[KEEP] >= CLEAR
+    if right.name == KEEP:
+        return bool(left.arguments)
     complete = [_is_complete(reading, proposer) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
     if left.name == right.name:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from assistant import dates, environment
 from assistant.plugin import Tool
 from assistant.plugin.parameters import Kind
-from assistant.understanding.learning import ACTS
+from assistant.understanding.learning import ACTS, KEEP
 from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 
@@ -15,7 +15,7 @@ MOST_LOOSE_WORDS = 2  # outside its values, as "to" and "also" are
 def echoes(left: Reading, right: Sentence, proposer: Proposer) -> bool:
     """Whether the right clause only gives a second set of values for the left one's addition, in the same order."""
     tool = proposer.tools.get(left.name)
-    if left.name in ACTS or tool is None or not (name := _time_name(tool)) or name not in left.spans:
+    if left.name in ACTS or tool is None or not (name := _named(tool, Kind.TIME)) or name not in left.spans:
         return False
     spans = proposer.proposals(left.name, right)[0].spans
     loose = len(right) - sum(map(len, spans.values()))
@@ -32,7 +32,7 @@ def differ_in_time(left: Sentence, right: Sentence) -> bool:
 
 def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
     """An hour alone is on the day that the clause before named."""
-    name, now = _time_name(tool), environment.now()
+    name, now = _named(tool, Kind.TIME), environment.now()
     own = dates.read(reading.arguments.get(name, ""), now)
     if own is None or own.names_day or name not in earlier.arguments:
         return reading
@@ -44,5 +44,17 @@ def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
     return reading
 
 
-def _time_name(tool: Tool) -> str:
-    return next((name for name, each in tool.parameters.items() if each.kind is Kind.TIME), "")
+def with_item_of(earlier: Reading, reading: Reading, proposer: Proposer) -> Reading:
+    """In "don't drop the audit, just move it", the item is named only where the other action is turned down."""
+    tool = proposer.tools.get(reading.name)
+    if earlier.name != KEEP or tool is None or not (name := _named(tool, Kind.REFERENCE)) or name in reading.arguments:
+        return reading
+    refused = next(proposer.tools[other] for other in proposer.chances(earlier.sentence) if other not in ACTS)
+    item = proposer.proposals(refused.name, earlier.sentence)[0].arguments.get(_named(refused, Kind.REFERENCE))
+    if item is None or refused.verb == tool.verb:
+        return reading
+    return replace(reading, arguments=reading.arguments | {name: item})
+
+
+def _named(tool: Tool, kind: Kind) -> str:
+    return next((name for name, each in tool.parameters.items() if each.kind is kind), "")

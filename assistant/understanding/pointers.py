@@ -9,6 +9,8 @@ POINTING = frozenset(
     "it this that these those them one ones the my a an and then please number no item "  # noqa: SIM905
     "它 这 那 些 个 条 项 的 了 吧 呢 啊 就 是 选 号".split()
 )
+PRONOUNS = frozenset({"it", "that", "this", "它", "这", "那"})
+OTHER = frozenset({"other", "另"})
 _ENGLISH = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _CHINESE = "一 二 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
 _PLACES = {word: place for words in (_ENGLISH, _CHINESE) for place, word in enumerate(words)}
@@ -35,7 +37,7 @@ def find_ordinal(text: str) -> Ordinal | None:
 
 
 def content_words(text: str) -> list[str]:
-    return [word for word in terms(text) if word not in POINTING]
+    return [word for word in terms(text) if word not in POINTING | OTHER]
 
 
 def is_mere_pointer(text: str) -> bool:

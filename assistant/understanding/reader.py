@@ -20,6 +20,7 @@ from assistant.understanding.voter import Voter
 
 WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST})
 CLUMSY, MOST_SPARE_WORDS = 0.7, 4  # the worth of a text with up to so many words too many
+UNMEANT = 0.3  # and of one where none was given
 CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
@@ -113,8 +114,10 @@ def _worth(tool: Tool, ours: Proposal, meant: Proposal) -> float:
     for name in {*ours.spans, *meant.spans}:
         taken, wanted = ({*each.spans.get(name, ())} for each in (ours, meant))
         if taken != wanted:
-            covers = wanted and wanted < taken and len(taken - wanted) <= MOST_SPARE_WORDS
-            worth *= CLUMSY if covers and tool.parameters[name].kind in WORDING_KINDS else 0
+            kind = tool.parameters[name].kind
+            covers = kind in WORDING_KINDS and wanted < taken and len(taken - wanted) <= MOST_SPARE_WORDS
+            # A name that was not meant finds nothing, but a name that is lost lets "it" stand for the item.
+            worth *= covers * (CLUMSY if wanted or kind is Kind.REFERENCE else UNMEANT)
     return worth
 
 

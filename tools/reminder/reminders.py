@@ -1,9 +1,25 @@
 """Setting, listing, completing, moving and deleting reminders."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
-from assistant.plugin import Context, Needed, NewTime, NotFound, Option, Period, Preview, Ref, Result, When, tool
+from assistant.dates.clocks import HALF_DAY
+from assistant.plugin import (
+    Adjusted,
+    Context,
+    Needed,
+    NewTime,
+    NotFound,
+    Option,
+    Period,
+    Preview,
+    Ref,
+    Result,
+    When,
+    tool,
+)
 from assistant.plugin.context import MOST_OPTIONS
 
 from ..calendar import finding
@@ -13,6 +29,8 @@ from ..calendar.wording import ask_time, warn_if_silent
 from . import changing, listing
 from .changing import wording
 
+NEAR = timedelta(hours=4)
+
 
 def _needs_no_text(arguments: Mapping[str, Any]) -> bool:
     """An alarm has none, and a lead time takes its event's title."""
@@ -20,9 +38,23 @@ def _needs_no_text(arguments: Mapping[str, Any]) -> bool:
     return bool(arguments.get("alarm")) or (time is not None and time.start is None and time.shift is not None)
 
 
+def _waking(time: When, arguments: Mapping[str, Any], now: datetime) -> When:
+    """An alarm for a bare "six" is one to wake up to, unless that hour of today is meant and near."""
+    start = time.start
+    if not (arguments.get("alarm") and isinstance(start, datetime)) or time.names_half_day or start.hour < 16:
+        return time
+    morning = start - HALF_DAY
+    if morning > now:
+        return replace(time, start=morning)
+    return time if time.names_day or start - now < NEAR else replace(time, start=start + HALF_DAY)
+
+
 @tool(risk="add", kind="reminder", verb="add")
 def create_reminder(
-    ctx: Context, time: When, text: Annotated[str, Needed(unless=_needs_no_text)] = "", alarm: bool = False
+    ctx: Context,
+    time: Annotated[When, Adjusted(_waking)],
+    text: Annotated[str, Needed(unless=_needs_no_text)] = "",
+    alarm: bool = False,
 ) -> Result:
     """Set a reminder, alarm or timer.
 
