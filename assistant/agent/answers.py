@@ -15,9 +15,10 @@ from assistant.understanding import clauses
 from assistant.understanding.learning import KEEP
 from assistant.understanding.pointers import content_words, find_ordinal
 from assistant.understanding.reader import Proposer, Reading
-from assistant.understanding.sentence import Sentence
-from assistant.understanding.values import EDGE_MARKS, value_of
+from assistant.understanding.sentence import Indices, Sentence
+from assistant.understanding.values import EDGE_MARKS, arguments_of
 
+JOINING = ("to", "about")
 MOST_SPARE_WORDS = 3  # around a time that is given as an answer
 
 
@@ -125,6 +126,12 @@ def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mappin
         restated = any(name in call.said and value != call.said[name] for name, value in reading.arguments.items())
         if not restated:
             return reading.arguments
+    lacking = {each.kind: name for name, each in tool.parameters.items() if each.required and name not in call.said}
+    if {Kind.TIME, Kind.TEXT} <= lacking.keys() and spare_words(sentence) and not reading.is_request:
+        # Both are open, so the answer may give either, or both.
+        time = max(sentence.time_values, key=len, default=())
+        spans = {lacking[Kind.TIME]: time, lacking[Kind.TEXT]: _inner(sentence, time)}
+        return arguments_of(tool, sentence, spans)
     if parameter.kind in TIME_KINDS:
         spare = spare_words(sentence)
         other = tools.get(reading.name)
@@ -134,9 +141,17 @@ def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mappin
         return {key: phrase} if answers and (phrase := sentence.whole_time) else None
     if reading.is_request:
         return None
-    inner = [index for index, word in enumerate(sentence.words) if word.text not in EDGE_MARKS]
-    if not inner:
+    if not (inner := _inner(sentence)):
         return None
-    words = tuple(range(len(sentence)) if parameter.kind is Kind.DICTATION else range(inner[0], inner[-1] + 1))
-    value = value_of(tool, parameter, sentence, words)
-    return None if value is None else {key: value}
+    words = tuple(range(len(sentence))) if parameter.kind is Kind.DICTATION else inner
+    return arguments_of(tool, sentence, {key: words}) or None
+
+
+def _inner(sentence: Sentence, without: Indices = ()) -> Indices:
+    """The words of an answer, less its outer punctuation and a word that only joins it to the question."""
+    words = [index for index in range(len(sentence)) if index not in without]
+    while words and (sentence.folded[words[0]] in EDGE_MARKS or (sentence.folded[words[0]] in JOINING and words[1:])):
+        del words[0]
+    while words and sentence.folded[words[-1]] in EDGE_MARKS:
+        del words[-1]
+    return tuple(words)

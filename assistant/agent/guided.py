@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from assistant import dates, environment
 from assistant.agent.answers import spare_words
 from assistant.agent.dialogue import WHICH_TOOL, Dialogue, Pending
 from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status, Text
-from assistant.agent.permissions import ability, unanswered
+from assistant.agent.permissions import ability, permission, unanswered
 from assistant.agent.planner import Plan, Stop
 from assistant.inference import render
-from assistant.plugin import Option, Preview, Question, Texts
+from assistant.plugin import Context, Option, Preview, Question, Texts
 from assistant.plugin.parameters import Kind
 from assistant.text import Language
 from assistant.understanding import clauses, prompts
@@ -66,6 +67,8 @@ class GuidedPlanner:
                 reading = self.reader.read(sentence, only=tool, may_decline=request.tool == "auto")
                 readings.append(with_item_of(readings[-1], reading, self.reader.proposer) if readings else reading)
         calls = [self._call(reading, trusted) for reading in readings if reading.name not in ACTS]
+        if [reading.name for reading in readings] == [NONE] and not request.dry_run:
+            calls = self._claimed(whole.head.text, language)
         rival = None if request.dry_run or len(readings) > 1 else self._close_rival(readings[0])
         scores = dict(list(readings[0].chances.items())[:SCORES_KEPT])
         yield Planned([] if rival else calls, self._raw(readings), scores, time.perf_counter() - start)
@@ -77,7 +80,7 @@ class GuidedPlanner:
                 if readings[0].name == KEEP
                 else self._unsupported(language)
             )
-        elif left_out := [reading.sentence.text for reading in readings if reading.name == NONE]:
+        elif len(readings) > 1 and (left_out := [each.sentence.text for each in readings if each.name == NONE]):
             yield Text(say(language, "not_done", what="; ".join(left_out)))
 
     def _call(self, reading: Reading, trusted: bool) -> Call:
@@ -113,6 +116,16 @@ class GuidedPlanner:
             return None
         call = self._call(reading, trusted=glance.name == tool.name)
         return replace(call, said={**last.said, **call.said}) if tool.risk == "read" else call
+
+    def _claimed(self, text: str, language: Language) -> list[Call]:
+        """Wording cannot tell "what is the gate code" from trivia; only the user's own data can."""
+        ctx = replace(Context.current(), language=language)
+        for tool in self.tools.values():
+            if tool.claims and permission(tool, Call(tool.name, {}), ctx.settings) == "allow":
+                with suppress(Exception):  # the request was unsupported anyway
+                    if said := tool.claims(ctx, text):
+                        return [Call(tool.name, said, text=text)]
+        return []
 
     def _close_rival(self, reading: Reading) -> str | None:
         """A second tool that is nearly as likely, where a wrong guess would be an addition that was not wanted."""

@@ -20,6 +20,7 @@ from assistant.settings import Settings
 say = Texts(__file__)
 
 Risk = Literal["read", "add", "change", "irreversible"]
+Claims = Callable[[Context, str], Mapping[str, Any] | None]
 Function = Callable[..., Any]  # returns a Result, or else what to reply
 
 
@@ -36,6 +37,7 @@ class Tool:
     verb: str
     available: Callable[[Settings], bool] | None
     preview: Callable[..., Sequence[Preview]] | None
+    claims: Claims | None
 
     @property
     def name(self) -> str:
@@ -91,6 +93,7 @@ def tool(
     verb: str = "",
     available: Callable[[Settings], bool] | None = None,
     preview: Callable[..., Sequence[Preview]] | None = None,
+    claims: Claims | None = None,
 ) -> Callable[[Function], Tool]:
     """Declare a tool. Its first parameter may be a `Context`; the docstring describes the rest under `Args:`.
 
@@ -103,6 +106,8 @@ def tool(
             tool for the kind of item that is meant.
         available: Whether the settings let the tool be offered at all.
         preview: For a tool with effects beyond files: takes the tool's arguments, and says what will happen.
+        claims: For a read: takes the context and a request that reached no tool, and returns the arguments that
+            answer it from the user's own data, or None.
     """
     if bare is not None:
         raise TypeError('write the decorator with brackets and keywords, as in @tool(risk="read")')
@@ -139,6 +144,7 @@ def tool(
             verb=verb,
             available=available,
             preview=preview,
+            claims=claims if risk == "read" else None,
         )
 
     return declare

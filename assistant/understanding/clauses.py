@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.plugin.parameters import TIME_KINDS
-from assistant.understanding.ellipsis import differ_in_time, echoes
+from assistant.understanding.ellipsis import differ_in_time, echoes, takes_back
 from assistant.understanding.learning import ACTS, KEEP, NONE
 from assistant.understanding.proposals import dictated_argument
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
@@ -46,7 +46,10 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
         if not _may_open(sentence, joints[number:], least, proposer):
             continue
         rest = split(sentence.part(end, len(sentence)), proposer)
-        if _stand_apart(left, right := proposer.glance(rest.sentences[0]), least, listed, proposer):
+        right = proposer.glance(rest.sentences[0])
+        if not linked and right.name == KEEP and takes_back(right, proposer):
+            return rest
+        if _stand_apart(left, right, least, listed or _only_reads(left, proposer), proposer):
             doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
             return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful, rest.echoing)
     return Clauses([sentence])
@@ -109,6 +112,10 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
         vouched = least >= VERY_CLEAR or (complete[1] and differ_in_time(left.sentence, right.sentence))
         return all(complete) or (vouched and bool(left.arguments and right.arguments))
     return all(complete) and least >= VERY_CLEAR and bool(left.arguments and right.arguments)
+
+
+def _only_reads(reading: Reading, proposer: Proposer) -> bool:
+    return reading.name not in ACTS and proposer.tools[reading.name].risk == "read"
 
 
 def _is_complete(reading: Reading, proposer: Proposer) -> bool:

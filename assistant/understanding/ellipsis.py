@@ -6,9 +6,11 @@ from assistant import dates, environment
 from assistant.plugin import Tool
 from assistant.plugin.parameters import Kind
 from assistant.understanding.learning import ACTS, KEEP
+from assistant.understanding.pointers import OTHER
 from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 
+LONGEST_RETRACTION = 6
 MOST_LOOSE_WORDS = 2  # outside its values, as "to" and "also" are
 
 
@@ -49,11 +51,20 @@ def with_item_of(earlier: Reading, reading: Reading, proposer: Proposer) -> Read
     tool = proposer.tools.get(reading.name)
     if earlier.name != KEEP or tool is None or not (name := _named(tool, Kind.REFERENCE)) or name in reading.arguments:
         return reading
-    refused = next(proposer.tools[other] for other in proposer.chances(earlier.sentence) if other not in ACTS)
-    item = proposer.proposals(refused.name, earlier.sentence)[0].arguments.get(_named(refused, Kind.REFERENCE))
-    if item is None or refused.verb == tool.verb:
-        return reading
-    return replace(reading, arguments=reading.arguments | {name: item})
+    verb, item = _turned_down(earlier, proposer)
+    return replace(reading, arguments=reading.arguments | {name: item}) if item and verb != tool.verb else reading
+
+
+def takes_back(keeping: Reading, proposer: Proposer) -> bool:
+    """Whether it is about the request before it, having no item of its own: "no, wait, don't"."""
+    words = [word for word in keeping.sentence.folded if word[0].isalnum()]
+    return len(words) <= LONGEST_RETRACTION and OTHER.isdisjoint(words) and not _turned_down(keeping, proposer)[1]
+
+
+def _turned_down(keeping: Reading, proposer: Proposer) -> tuple[str, str | None]:
+    """The verb and the item of the action that is not wanted."""
+    tool = next(proposer.tools[name] for name in proposer.chances(keeping.sentence) if name not in ACTS)
+    return tool.verb, proposer.proposals(tool.name, keeping.sentence)[0].arguments.get(_named(tool, Kind.REFERENCE))
 
 
 def _named(tool: Tool, kind: Kind) -> str:

@@ -10,12 +10,12 @@ POINTING = frozenset(
     "它 这 那 些 个 条 项 的 了 吧 呢 啊 就 是 选 号".split()
 )
 PRONOUNS = frozenset({"it", "that", "this", "它", "这", "那"})
-OTHER = frozenset({"other", "另"})
+OTHER = frozenset({"other", "others", "else", "另", "余"})
 _ENGLISH = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _CHINESE = "一 二 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
 _PLACES = {word: place for words in (_ENGLISH, _CHINESE) for place, word in enumerate(words)}
 _ORDINAL = re.compile(
-    rf"\b(?P<word>{'|'.join(_ENGLISH)})\b|第(?P<han>十[一二]|[{''.join(_CHINESE[:10])}])"
+    rf"\b(?P<word>{'|'.join(_ENGLISH)})\b(?! thought| of all)|第(?P<han>十[一二]|[{''.join(_CHINESE[:10])}])"
     r"|(?:#|第|\bnumber )(?P<after>\d{1,2})\b|第(?P<joined>\d{1,2})|\b(?P<before>\d{1,2})(?:st|nd|rd|th)\b"
     r"|\blast\b|最后一?",
     re.IGNORECASE,

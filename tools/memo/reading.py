@@ -6,7 +6,7 @@ from assistant.plugin import Context, Listing, Markdown, NotFound, Ref, Result, 
 
 from . import lookup
 from .list_items import entry_item
-from .search import matching_lines, search
+from .search import matching_lines, search, subject_on_record
 from .store import Memo, Store
 
 say = Texts(__file__)
@@ -30,7 +30,12 @@ def read_memo(ctx: Context, title: Ref) -> Result:
     return shown(store, lookup.choose(store, title, fitting))
 
 
-@tool(risk="read", kind="memo", verb="find")
+def _recalls(ctx: Context, request: str) -> dict[str, str] | None:
+    subject = subject_on_record(Store(ctx), request)
+    return {"query": subject} if subject else None
+
+
+@tool(risk="read", kind="memo", verb="find", claims=_recalls)
 def search_memos(ctx: Context, query: str = "") -> Result:
     """Search all notes and lists, or show which there are.
 

@@ -17,6 +17,9 @@ MOST_LINES = 3
 LONGEST_LINE = 240
 MOST_TERMS = 24
 _ASKING = frozenset("i is are was were did do does where what when who which and that it say said".split())  # noqa: SIM905
+_QUESTION = re.compile(
+    r"\b(?:what|where|which|who|again|is|was|are)\b|[是放]?(?:多少|什么|在?哪[里儿]?)|来着|[呢啊]", re.I
+)
 _SENTENCE = re.compile(
     rf"\S.{{0,{LONGEST_LINE}}}?(?:[.!?](?= )|[。！？]|$)|\S.{{0,{LONGEST_LINE}}}(?= )|\S{{1,{LONGEST_LINE}}}"
 )
@@ -74,6 +77,16 @@ def search(store: Store, text: str) -> tuple[list[Memo], Query]:
 
     best = sorted((place for place, count in counts.items() if count >= needed), key=rank, reverse=True)
     return [store.memos[place] for place in best], query
+
+
+def subject_on_record(store: Store, question: str) -> str | None:
+    """What a question such as "what is the gate code" is about, if one memo holds every word of that."""
+    subject, marks = _QUESTION.subn(" ", question)
+    if not marks or not 1 < len(words := key_terms(subject)) <= MOST_TERMS:
+        return None
+    texts = store.words("words")
+    query = Query.over(texts, subject := "".join(words) if all(map(is_han, words)) else " ".join(words))
+    return subject if len(query.terms) in query.counts(texts).values() else None
 
 
 def matching_lines(memo: Memo, document: Document, query: Query) -> list[str]:
