@@ -65,7 +65,8 @@ def tune(
         try:
             after = score(candidate)
             if (after.accuracy + after.score) > (before.accuracy + before.score):
-                adapters.adopt(installed, replace(adapter, calibration={installed.level: asdict(after)}))
+                tested = replace(adapter, calibration={installed.level: asdict(after)})
+                adapters.save(adapters.own_folder(installed), tested)
                 adopted = True
         finally:
             if not adopted and candidate.cache_dir != current.cache_dir:

@@ -52,9 +52,9 @@ def find(model: store.Installed) -> Adapter | None:
     return None
 
 
-def adopt(model: store.Installed, adapter: Adapter) -> None:
-    """Make this the model's adapter. The record is written last, so until then the old one stays whole."""
-    folder, name = own_folder(model), f"{adapter.digest}.gguf"
+def save(folder: Path, adapter: Adapter) -> None:
+    """Make this the folder's adapter. The record is written last, so until then the old one stays whole."""
+    name = f"{adapter.digest}.gguf"
     write_atomic(folder / name, adapter.path.read_bytes())
     write_atomic(folder / RECORD, json.dumps(vars(adapter) | {"path": name}, indent=2).encode() + b"\n")
     for old in folder.glob("*.gguf"):
