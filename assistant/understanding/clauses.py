@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assistant.dates.finding import parse
 from assistant.plugin.parameters import TIME_KINDS
 from assistant.understanding.ellipsis import differ_in_time, echoes, takes_back
 from assistant.understanding.learning import ACTS, KEEP, NONE
@@ -49,7 +50,7 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
         right = proposer.glance(rest.sentences[0])
         if not linked and right.name == KEEP and takes_back(right, proposer):
             return rest
-        if _stand_apart(left, right, least, listed or _only_reads(left, proposer), proposer):
+        if _stand_apart(left, right, least, listed or _looks_up(left, proposer), proposer):
             doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
             return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful, rest.echoing)
     return Clauses([sentence])
@@ -114,8 +115,10 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
     return all(complete) and least >= VERY_CLEAR and bool(left.arguments and right.arguments)
 
 
-def _only_reads(reading: Reading, proposer: Proposer) -> bool:
-    return reading.name not in ACTS and proposer.tools[reading.name].risk == "read"
+def _looks_up(reading: Reading, proposer: Proposer) -> bool:
+    """A clause that gives an hour may be a statement, which the next one builds on."""
+    reads = reading.name not in ACTS and proposer.tools[reading.name].risk == "read"
+    return reads and "clock" not in (parse(reading.sentence.whole_time) or {})
 
 
 def _is_complete(reading: Reading, proposer: Proposer) -> bool:

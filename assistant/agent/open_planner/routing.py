@@ -15,7 +15,7 @@ from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
 
 MOST_TOOLS = 5
-SURE_ABOVE = 0.9  # the router's probability for a tool, from which an addition may run unasked
+SURE_ABOVE = 0.75  # the router's probability for a tool, from which an addition may run unasked
 
 
 @dataclass(frozen=True)
