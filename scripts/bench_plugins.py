@@ -13,13 +13,17 @@ from assistant.agent.assembling import load_proposer
 from assistant.agent.events import Call
 from assistant.agent.resolving import resolve
 from assistant.cli.output import TerminalReporter
-from assistant.plugin import Context
+from assistant.plugin import Context, Tool
 from assistant.plugin.examples import Example
+from assistant.plugin.parameters import Kind
+from assistant.plugin.registry import load_tools
 from assistant.settings import Settings
+from assistant.understanding.learning import ACTS
 from assistant.understanding.selftest import held_out, same_arguments
 from assistant.understanding.sentence import Sentence
 from assistant.understanding.values import arguments_of, marked_spans
 
+CASES = Path(__file__).with_name("plugin_cases.toml")
 PLUGIN = '''from typing import Literal
 
 from assistant.plugin import When, tool
@@ -38,8 +42,18 @@ def install(cases: dict[str, Any]) -> None:
         (environment.plugins_dir() / f"{name}.py").write_text(PLUGIN.format(name=name, **case), encoding="utf-8")
 
 
+def wanted_arguments(tool: Tool, example: Example) -> dict[str, Any]:
+    """A value that a mark spells out stands, whether or not the product can tell it from the words."""
+    sentence = Sentence(example.text)
+    wanted = arguments_of(tool, sentence, marked_spans(tool, example, sentence))
+    for name, _, value in (mark.label.partition("=") for mark in example.marks):
+        if value and name in tool.parameters:
+            wanted[name] = value != "false" if tool.parameters[name].kind is Kind.FLAG else value
+    return wanted
+
+
 def measure(label: str, requests: list[tuple[str, Example]]) -> None:
-    tools = load_proposer(Settings.load(), TerminalReporter()).tools
+    tools, _ = load_tools(Settings.load())
     texts = [example.text for _, example in requests]
     first = ask_each(texts[:1], "--dry-run")[0][1]
     ask_each(texts, "--dry-run")  # each tagger and prefix is made on its first use
@@ -50,8 +64,8 @@ def measure(label: str, requests: list[tuple[str, Example]]) -> None:
             continue
         routed += 1
         if name in tools:
-            tool, sentence = tools[name], Sentence(example.text)
-            said = arguments_of(tool, sentence, marked_spans(tool, example, sentence))
+            tool = tools[name]
+            said = wanted_arguments(tool, example)
             wanted = resolve(tool, Call(name, said), Context.current()).shown
             whole += same_arguments(tool, wanted, answer["calls"][0]["arguments"])
         else:
@@ -63,18 +77,22 @@ def measure(label: str, requests: list[tuple[str, Example]]) -> None:
     )
 
 
-def main(file: Path = Path(__file__).with_name("plugin_cases.toml"), built_in: int = 300) -> None:
+def main(file: Path = CASES, built_in: int = 300) -> None:
     cases = tomllib.loads(file.read_text(encoding="utf-8"))
     requests = [(name, Example.parse(line)) for name, case in cases.items() for line in case.get("requests", ())]
     with scratch_home():
         own = held_out(load_proposer(Settings.load(), TerminalReporter()), built_in)
-        own_tools = [(name, example) for name, example in own if name not in {"none", "keep"}]
+        own_tools = [(name, example) for name, example in own if name not in ACTS]
+        others = [(name, example) for name, example in own if name in ACTS]
         measure("Built-in", own_tools)
+        measure("To decline", others)
         install({name: case for name, case in cases.items() if "requests" in case})
         measure("Plugins", requests)
+        measure("To decline", others)
         install(cases)
         measure("Plugins", requests)
         measure("Built-in", own_tools)
+        measure("To decline", others)  # some of these are now on a plugin's subject
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,18 @@ from assistant.understanding.vectors import TABLE_FILE
 NONE = "none"  # a request for something that no tool does
 KEEP = "keep"  # a request that nothing be done: "don't delete it", "never mind"
 ACTS = {name: ExampleSet(name, Path(__file__).with_name("examples")) for name in (NONE, KEEP)}
+FEW = 100  # lines of examples: a tool with fewer would be drowned in the router, and a CRF would learn them by heart
+
+
+@dataclass(frozen=True)
+class FewExamples(ExampleSet):
+    """So few that the tool's name, description and arguments have to speak for it too."""
+
+    tool: Tool = field(kw_only=True)
+
+
+def has_few_examples(tool: Tool) -> bool:
+    return tool.examples.source.count(b"\n") < FEW and bool(tool.examples)
 
 
 def example_sets(tools: Mapping[str, Tool], dormant: Iterable[Tool] = ()) -> dict[str, ExampleSet]:
@@ -24,7 +36,12 @@ def example_sets(tools: Mapping[str, Tool], dormant: Iterable[Tool] = ()) -> dic
     The examples of `dormant` tools, which are not set up, show what cannot be done.
     """
     unsupported = replace(ACTS[NONE], inline=tuple(tool.examples.source.decode() for tool in dormant))
-    return ACTS | {NONE: unsupported} | {name: tool.examples for name, tool in tools.items() if tool.examples}
+    sets = {
+        name: FewExamples(name, own.folder, own.inline, tool=tool) if has_few_examples(tool) else own
+        for name, tool in tools.items()
+        if (own := tool.examples)
+    }
+    return ACTS | {NONE: unsupported} | sets
 
 
 def with_other_values(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
@@ -50,9 +67,6 @@ def learnt_file(kind: str, *identity: object) -> Path:
 def _code_digest() -> str:
     """Changes with the code that turns examples into features, so nothing learnt by other code is used."""
     here = Path(__file__)
-    own = [
-        here.with_stem(name)
-        for name in ("learning", "sentence", "vectors", "router", "fitting", "tagger", "values", "prompts")
-    ]
-    files = [*own, Path(text.__file__), *sorted(Path(dates.__file__).parent.glob("*.py"))]
+    own = ("learning", "sentence", "vectors", "router", "fitting", "tagger", "values", "prompts", "likeness", "spotter")
+    files = [*map(here.with_stem, own), Path(text.__file__), *sorted(Path(dates.__file__).parent.glob("*.py"))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest() + str(TABLE_FILE.stat().st_size)

@@ -11,16 +11,17 @@ from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind, Parameter
 from assistant.understanding.pointers import is_mere_pointer
 from assistant.understanding.sentence import Indices, Sentence
+from assistant.understanding.spotter import Spotter
 from assistant.understanding.tagger import Tagger
-from assistant.understanding.values import EDGE_MARKS, Spans, arguments_of, value_of
+from assistant.understanding.values import SHORT_KINDS, Spans, allowed_ranges, arguments_of, value_of
 
 BEAM = 16
 SPANS_EACH = 6
+HOPELESS = 12  # nats below the best
 NEGLIGIBLE = 0.01  # of the best proposal's probability
 LONGEST_TAGGED = 400  # words
-MOST_AFTER_DICTATION = 8  # words that may follow dictated text and be left out of it
-SHORT_KINDS = frozenset({Kind.INTEGER, Kind.NUMBER, Kind.CHOICE, Kind.FLAG})
-LONGEST_SHORT_VALUE = 6
+
+Beam = list[tuple[float, dict[str, Indices]]]  # ways to share the words out among the arguments, each with a score
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,24 @@ def propose(tool: Tool, tagger: Tagger, whole: Sentence) -> list[Proposal]:
     """The likeliest first; never empty."""
     dictated = dictated_argument(tool)
     sentence = whole.head if dictated or len(whole) > LONGEST_TAGGED else whole
-    if not (tagger.labels and sentence.words):
+    if not ((tagger.spotter or tagger).labels and sentence.words):
         return [Proposal({}, {}, 1.0)]
+    merged: dict[str, Proposal] = {}
+    beam = _spotted(tool, tagger.spotter, sentence) if tagger.spotter else _tagged(tool, tagger, sentence)
+    for probability, spans in beam:
+        if dictated in spans:
+            spans[dictated] = _to_its_end(spans[dictated], whole, sentence)
+        arguments = arguments_of(tool, whole, spans)
+        same = merged.setdefault(key := repr(sorted(arguments.items())), Proposal(arguments, spans, 0.0))
+        merged[key] = replace(same, probability=same.probability + probability)
+    ranked = sorted(merged.values(), key=lambda proposal: -proposal.probability)
+    return [proposal for proposal in ranked if proposal.probability >= NEGLIGIBLE * ranked[0].probability]
+
+
+def _tagged(tool: Tool, tagger: Tagger, sentence: Sentence) -> Beam:
     tagger.read(sentence)
-    beam: list[tuple[float, dict[str, Indices]]] = [(0.0, {})]
+    beam: Beam = [(0.0, {})]
+    dictated = dictated_argument(tool)
     # Times first, because text may flow around them; dictation last, because it takes what is left.
     for name in sorted(
         tagger.labels, key=lambda name: (tool.parameters[name].kind not in TIME_KINDS, name == dictated)
@@ -52,18 +67,37 @@ def propose(tool: Tool, tagger: Tagger, whole: Sentence) -> list[Proposal]:
             for score, spans in beam
             for words in _candidates(tool, tool.parameters[name], sentence, odds, spans)
         ]
-        beam = sorted(beam + grown, key=lambda state: -state[0])[:BEAM]
-        beam = [state for state in beam if state[0] > beam[0][0] - 12]
-    merged: dict[str, Proposal] = {}
-    for _, spans in beam:
-        probability = tagger.probability(spans) + 1e-30
-        if dictated in spans:
-            spans[dictated] = _to_its_end(spans[dictated], whole, sentence)
-        arguments = arguments_of(tool, whole, spans)
-        same = merged.setdefault(key := repr(sorted(arguments.items())), Proposal(arguments, spans, 0.0))
-        merged[key] = replace(same, probability=same.probability + probability)
-    ranked = sorted(merged.values(), key=lambda proposal: -proposal.probability)
-    return [proposal for proposal in ranked if proposal.probability >= NEGLIGIBLE * ranked[0].probability]
+        beam = _best(beam + grown)
+    return [(tagger.probability(spans) + 1e-30, spans) for _, spans in beam]
+
+
+def _spotted(tool: Tool, spotter: Spotter, sentence: Sentence) -> Beam:
+    spotter.read(sentence)
+    beam: Beam = [(0.0, {})]
+    for name in spotter.labels:
+        scored = spotter.scored(name)[: 2 * BEAM]
+        likely = [(score, words) for score, words in scored if score > scored[0][0] - HOPELESS]
+        usable = [(score, words) for score, words in likely if _is_value(tool, tool.parameters[name], sentence, words)]
+        grown = [
+            (score + own, {**spans, name: words})
+            for score, spans in beam
+            for own, words in usable
+            if all(set(words).isdisjoint(taken) for taken in spans.values())
+        ]
+        beam = _best(beam + grown, 4 * BEAM)
+    beam = _best([(score + spotter.together(spans), spans) for score, spans in beam])
+    total = np.logaddexp.reduce([score for score, _ in beam])
+    return [(float(np.exp(score - total)), spans) for score, spans in beam]
+
+
+def _best(beam: Beam, size: int = BEAM) -> Beam:
+    beam = sorted(beam, key=lambda state: -state[0])[:size]
+    return [state for state in beam if state[0] > beam[0][0] - HOPELESS]
+
+
+def _is_value(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indices) -> bool:
+    value = value_of(tool, parameter, sentence, words)
+    return value is not None and (parameter.kind in SHORT_KINDS | TIME_KINDS or not is_mere_pointer(str(value)))
 
 
 def _candidates(
@@ -79,8 +113,7 @@ def _candidates(
     found = 0
     for first, last in _ranges_by_score(parameter.kind, sentence, odds, claimed, flows_around):
         words = tuple(index for index in range(first, last + 1) if index not in claimed)
-        value = value_of(tool, parameter, sentence, words)
-        if value is not None and (parameter.kind in SHORT_KINDS or not is_mere_pointer(str(value))):
+        if _is_value(tool, parameter, sentence, words):
             yield words
             if (found := found + 1) == SPANS_EACH:
                 return
@@ -94,17 +127,7 @@ def _ranges_by_score(
     free = np.array([index not in claimed for index in range(size)])
     gains = np.where(free, odds, [0 if index in flows_around else -1e6 for index in range(size)])
     totals = np.concatenate([[0], np.cumsum(gains)])
-    can_open = free & [word.text not in EDGE_MARKS for word in sentence.words]
-    can_close = can_open.copy()
-    if kind is Kind.DICTATION:
-        left_out = np.cumsum(can_open[::-1])[::-1] - can_open
-        ends_quote = [index in sentence.quoted and index + 1 not in sentence.quoted for index in range(size)]
-        can_close &= (left_out <= MOST_AFTER_DICTATION) | ends_quote
-    lengths = np.arange(size) - np.arange(size)[:, None] + 1
-    allowed = can_open[:, None] & can_close & (lengths > 0)
-    if kind in SHORT_KINDS:
-        allowed &= lengths <= LONGEST_SHORT_VALUE
-    scores = np.where(allowed, totals[1:] - totals[:-1, None], -1e6).ravel()
+    scores = np.where(allowed_ranges(kind, sentence, free), totals[1:] - totals[:-1, None], -1e6).ravel()
     for flat in np.argsort(-scores)[: 6 * SPANS_EACH].tolist():
         if scores[flat] > -1e5:
             yield divmod(flat, size)

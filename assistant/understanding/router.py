@@ -13,8 +13,9 @@ from assistant.plugin.examples import ExampleSet
 from assistant.reporting import Reporter
 from assistant.storage import cache
 from assistant.text import is_han
-from assistant.understanding.learning import learnt_file
+from assistant.understanding.learning import FewExamples, learnt_file
 from assistant.understanding.sentence import Sentence
+from assistant.understanding.subjects import Subjects
 from assistant.understanding.vectors import UNKNOWN, word_table
 
 Floats = NDArray[np.float32]
@@ -24,7 +25,12 @@ OPENING_WORDS = 4  # the verb of a request tends to be among these
 
 
 class Router:
+    """Tools with few examples are left out of the fit and judged by likeness, so adding one needs no new fit."""
+
     def __init__(self, sets: Mapping[str, ExampleSet], reporter: Reporter) -> None:
+        few = [each.tool for each in sets.values() if isinstance(each, FewExamples)]
+        sets = {name: each for name, each in sets.items() if not isinstance(each, FewExamples)}
+
         def fit() -> bytes:
             from assistant.understanding.fitting import fit_router
 
@@ -33,6 +39,7 @@ class Router:
         self.names = list(sets)
         self.file = learnt_file("router", [(name, each.digest) for name, each in sets.items()])
         self._arrays = unpack(cache.load_or_make(self.file, fit))
+        self._subjects = Subjects(few) if few else None
 
     def rank(self, sentence: Sentence) -> dict[str, float]:
         """The log-probability of each class, best first."""
@@ -44,7 +51,8 @@ class Router:
         scores = (strengths * known / (np.linalg.norm(strengths) or 1)) @ arrays["sparse"][rows]
         scores += meaning @ arrays["dense"]
         scores -= np.logaddexp.reduce(scores)
-        return {self.names[index]: float(scores[index]) for index in np.argsort(-scores)}
+        ranking = {self.names[index]: float(scores[index]) for index in np.argsort(-scores)}
+        return self._subjects.among(ranking, sentence.head) if self._subjects else ranking
 
 
 def features(sentence: Sentence) -> tuple[NDArray[np.uint32], Floats]:
@@ -54,7 +62,8 @@ def features(sentence: Sentence) -> tuple[NDArray[np.uint32], Floats]:
     # What stands in quotation marks is a value, whatever it says.
     hidden = sentence.quoted if len(sentence.quoted) < len(sentence) - 2 else frozenset()
     timed = {index for phrase in sentence.times for index in phrase} - hidden
-    words, rows, position = [], [], 0
+    words: list[str] = []
+    rows, position = [], 0
     for size, row in sentence.entries:
         if position in hidden:
             words += [QUOTE] * (words[-1:] != [QUOTE])

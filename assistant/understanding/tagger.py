@@ -16,8 +16,9 @@ from assistant.plugin.examples import Example
 from assistant.plugin.matching import terms
 from assistant.storage import cache
 from assistant.text import is_han
-from assistant.understanding.learning import learnt_file, with_other_values
+from assistant.understanding.learning import has_few_examples, learnt_file, with_other_values
 from assistant.understanding.sentence import Sentence
+from assistant.understanding.spotter import Spotter
 from assistant.understanding.values import Spans, marked_spans, wordings
 from assistant.understanding.vectors import UNKNOWN, word_table
 
@@ -32,6 +33,9 @@ class Tagger:
     """Holds one sentence at a time: `read` it, then ask about it."""
 
     def __init__(self, tool: Tool) -> None:
+        self.spotter = Spotter(tool) if has_few_examples(tool) else None
+        if self.spotter:  # it takes the CRF's place
+            return
         self._tool = tool
         self._choice_words = {
             word: name
@@ -58,7 +62,8 @@ class Tagger:
         tags = [tag for tag in self._tags if tag[2:] == name]
         shares = np.array([sum(self._crf.marginal(tag, index) for tag in tags) for index in range(self._length)])
         shares = shares.clip(1e-6, 1 - 1e-6)
-        return np.log(shares / (1 - shares))
+        odds: NDArray[np.float64] = np.log(shares / (1 - shares))
+        return odds
 
     def probability(self, spans: Spans) -> float:
         """That exactly these words make up these arguments."""

@@ -5,17 +5,25 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from assistant.dates.numbers import read_number
+import numpy as np
+from numpy.typing import NDArray
+
 from assistant.plugin import Tool
 from assistant.plugin.examples import Example
 from assistant.plugin.matching import best_matches
 from assistant.plugin.parameters import TIME_KINDS, Kind, Parameter
 from assistant.text import is_han
+from assistant.understanding.learning import has_few_examples
+from assistant.understanding.likeness import nearest, number_in
 from assistant.understanding.sentence import Indices, Sentence
 
 Spans = Mapping[str, Indices]  # the words of each argument
 
 EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
+MOST_AFTER_DICTATION = 8  # words that may follow dictated text and be left out of it
+NUMBER_KINDS = frozenset({Kind.INTEGER, Kind.NUMBER})
+SHORT_KINDS = NUMBER_KINDS | {Kind.CHOICE, Kind.FLAG}
+LONGEST_SHORT_VALUE = 6
 _LEADS = ("before", "after")
 _LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
 
@@ -38,6 +46,22 @@ def marked_spans(tool: Tool, example: Example, sentence: Sentence) -> dict[str, 
     return {name: words for name, words in spans.items() if words}
 
 
+def allowed_ranges(kind: Kind, sentence: Sentence, free: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each first and last word, whether a value of the kind may lie between them. Both must be `free`."""
+    size = len(sentence)
+    can_open: Any = free & [word.text not in EDGE_MARKS for word in sentence.words]
+    can_close = can_open.copy()
+    if kind is Kind.DICTATION:
+        left_out = np.cumsum(can_open[::-1])[::-1] - can_open
+        ends_quote = [index in sentence.quoted and index + 1 not in sentence.quoted for index in range(size)]
+        can_close &= (left_out <= MOST_AFTER_DICTATION) | ends_quote
+    lengths = np.arange(size) - np.arange(size)[:, None] + 1
+    allowed: NDArray[np.bool_] = can_open[:, None] & can_close & (lengths > 0)
+    if kind in SHORT_KINDS:
+        allowed &= lengths <= LONGEST_SHORT_VALUE
+    return allowed
+
+
 def arguments_of(tool: Tool, sentence: Sentence, spans: Spans) -> dict[str, Any]:
     values = {name: value_of(tool, tool.parameters[name], sentence, words) for name, words in spans.items() if words}
     return {name: value for name, value in values.items() if value is not None}
@@ -50,8 +74,8 @@ def value_of(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indice
         words = tuple(sorted({*words, *(index - 1 for index in words[1:] if sentence.folded[index - 1] in _LEADS)}))
     first, *others = sentence.runs(words)
     text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
-    if kind in {Kind.INTEGER, Kind.NUMBER}:
-        number = read_number(text)
+    if kind in NUMBER_KINDS:
+        number = number_in(text)
         if number is not None and float(number).is_integer():
             return int(number)
         return number if kind is Kind.NUMBER else None
@@ -60,6 +84,8 @@ def value_of(tool: Tool, parameter: Parameter, sentence: Sentence, words: Indice
         known = {meanings[wording] for wording in best_matches(text, meanings, str)}
         if kind is Kind.FLAG:
             return known != {"false"}
+        if not known and has_few_examples(tool):  # they cannot show every way to say it
+            known = {meanings[wording] for wording in nearest(text, meanings)}
         return known.pop() if len(known) == 1 else None
     if kind is Kind.LIST:
         return [item for item in _LIST_SEPARATOR.split(text) if item] or None
