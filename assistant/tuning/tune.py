@@ -58,7 +58,7 @@ def tune(
             losses, lessons = train(student, course, budget, reporter)
         student.write_adapter(path)
         del student
-        command = f"assistant tune --model {installed.label} --lessons {lessons} --seed {seed}"
+        command = f"assistant tune --model {installed.label} --lessons {budget.lessons or lessons} --seed {seed}"
         adapter = adapters.Adapter(path, store.sha256(path)[:16], course.versions, command, {})
         candidate = adapters.with_adapter(installed, adapter, settings, reporter)
         adopted = False
