@@ -45,8 +45,7 @@ class GuidedPlanner:
         if request.tool == "auto" and (call := self._follow_up(whole, dialogue)):
             yield Planned([call], seconds=time.perf_counter() - start)
             return
-        only = request.tool if request.tool in self.tools else None
-        split = clauses.Clauses([whole]) if only else clauses.split(whole, self.reader.proposer)
+        split = clauses.Clauses([whole]) if request.tool in self.tools else clauses.split(whole, self.reader.proposer)
         trusted = True
         if split.doubtful:
             parts = [Preview(None, part.text) for part in split.sentences]
@@ -59,13 +58,8 @@ class GuidedPlanner:
             split = clauses.Clauses([whole]) if consent is Consent.NO else split
         readings: list[Reading] = []
         for sentence in split.sentences:
-            if sentence in split.echoing and (earlier := readings[-1]).name in self.tools:
-                echo = with_day_of(earlier, self.reader.read(sentence, only=earlier.name), self.tools[earlier.name])
-                readings.append(replace(echo, confidence=min(echo.confidence, earlier.confidence)))
-            else:
-                tool = only or dictating_tool(sentence, self.reader.proposer)
-                reading = self.reader.read(sentence, only=tool, may_decline=request.tool == "auto")
-                readings.append(with_item_of(readings[-1], reading, self.reader.proposer) if readings else reading)
+            earlier = readings[-1] if readings else None
+            readings.append(self._read(sentence, earlier, request.tool, echoes=sentence in split.echoing))
         calls = [self._call(reading, trusted) for reading in readings if reading.name not in ACTS]
         if [reading.name for reading in readings] == [NONE] and not request.dry_run:
             calls = self._claimed(whole.head.text, language)
@@ -83,8 +77,20 @@ class GuidedPlanner:
         elif len(readings) > 1 and (left_out := [each.sentence.text for each in readings if each.name == NONE]):
             yield Text(say(language, "not_done", what="; ".join(left_out)))
 
+    def _read(self, sentence: Sentence, earlier: Reading | None, choice: str, *, echoes: bool) -> Reading:
+        """`earlier` is the clause before it, and `choice` the request's `tool`."""
+        proposer = self.reader.proposer
+        if earlier and echoes and earlier.name in self.tools:
+            echo = with_day_of(earlier, self.reader.read(sentence, only=earlier.name), self.tools[earlier.name])
+            return replace(echo, confidence=min(echo.confidence, earlier.confidence))
+        only = choice if choice in self.tools else dictating_tool(sentence, proposer)
+        if earlier and earlier.name == KEEP:  # what follows "not that" was split off because it is a request
+            return with_item_of(earlier, self.reader.read(sentence, only=only, may_decline=False), proposer)
+        return self.reader.read(sentence, only=only, may_decline=choice == "auto")
+
     def _call(self, reading: Reading, trusted: bool) -> Call:
-        rivals = [name for name, chance in reading.chances.items() if name != reading.name and chance > RIVAL_ABOVE]
+        chances = self.reader.proposer.chances(reading.sentence)  # the model's vote leaves too little to the rest
+        rivals = [name for name in reading.chances if name != reading.name and chances.get(name, 0) > RIVAL_ABOVE]
         sure = trusted and bool(reading.confidence >= self.sure_above)
         return Call(reading.name, reading.arguments, sure, reading.sentence.head.text, rivals)
 

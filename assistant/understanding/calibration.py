@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from assistant.text import Language
-from assistant.understanding.learning import ACTS
+from assistant.understanding.learning import ACTS, KEEP
 
 USELESS_BELOW = 0.65  # a coin scores 0.5
 LOW_BELOW = 0.85
@@ -23,10 +23,16 @@ class Weights:
     arguments: float = 0.0  # the model's weight beside the tagger's, which is 1
 
     def combine(self, ranking: Mapping[str, float], votes: Mapping[str, float]) -> dict[str, float]:
-        """The probability of each class. Votes only move probability among the classes that were voted on."""
+        """The probability of each class.
+
+        Votes only move probability among the classes that were voted on, and never away from "keep": a small model
+        overlooks a negation more often than the router imagines one.
+        """
         names = list(ranking)
         scores = self.router * np.array([ranking[name] for name in names])
         voted = np.array([name in votes for name in names])
+        keeping = np.array([name == KEEP for name in names])
+        kept = np.exp(scores - np.logaddexp.reduce(scores))[keeping].sum()
         if voted.any():
             share = np.logaddexp.reduce(scores[voted])
             scores[voted] += [
@@ -34,6 +40,8 @@ class Weights:
             ]
             scores[voted] += share - np.logaddexp.reduce(scores[voted])
         chances = np.exp(scores - np.logaddexp.reduce(scores))
+        if (left := chances[keeping].sum()) < kept:
+            chances = np.where(keeping, kept, chances * (1 - kept) / (1 - left))
         return {names[index]: float(chances[index]) for index in np.argsort(-chances, kind="stable")}
 
 

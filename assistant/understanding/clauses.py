@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.dates.finding import parse
+from assistant.plugin.matching import key_terms
 from assistant.plugin.parameters import TIME_KINDS
 from assistant.understanding.ellipsis import differ_in_time, echoes, takes_back
-from assistant.understanding.learning import ACTS, KEEP, NONE
+from assistant.understanding.learning import ACTS, KEEP, NONE, has_few_examples
 from assistant.understanding.proposals import dictated_argument
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
 from assistant.understanding.sentence import HEAD_WORDS, Sentence
@@ -37,7 +38,7 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
         if left.chances[left.name] >= LIKELY and _dictates(left, proposer):
             break
         negated |= left.name == KEEP and start <= 2
-        if negated and not linked:
+        if (negated and not linked) or not key_terms(left.sentence.text):
             continue
         if left.name == NONE or left.chances[left.name] < (LIKELY if listed else CLEAR):
             continue
@@ -50,7 +51,7 @@ def split(sentence: Sentence, proposer: Proposer) -> Clauses:
         right = proposer.glance(rest.sentences[0])
         if not linked and right.name == KEEP and takes_back(right, proposer):
             return rest
-        if _stand_apart(left, right, least, listed or _looks_up(left, proposer), proposer):
+        if _stand_apart(left, right, least, listed or _counts_from(left, right, proposer), proposer):
             doubtful = start + 1 == end and linked and _runs_on(left, right, proposer)
             return Clauses([left.sentence, *rest.sentences], doubtful or rest.doubtful, rest.echoing)
     return Clauses([sentence])
@@ -105,6 +106,13 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
         return bool(left.arguments)
     complete = [_is_complete(reading, proposer) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
+    if any(has_few_examples(proposer.tools[each.name]) for each in (left, right)):
+        # Such a tool is known by its subject alone, which a remark or the tail of a list shares with the request.
+        if left.name == right.name:
+            apart = linked and bool(left.arguments.keys() & right.arguments.keys())
+        else:
+            apart = linked or (least >= VERY_CLEAR and len(right.sentence) > 2)
+        return apart and all(complete) and least >= CLEAR and right.is_request
     if left.name == right.name:
         return all(complete) and bool(left.arguments and right.arguments) and (linked or least >= VERY_CLEAR)
     if not complete[1] and proposer.tools[left.name].risk == proposer.tools[right.name].risk == "change":
@@ -115,10 +123,11 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
     return all(complete) and least >= VERY_CLEAR and bool(left.arguments and right.arguments)
 
 
-def _looks_up(reading: Reading, proposer: Proposer) -> bool:
-    """A clause that gives an hour may be a statement, which the next one builds on."""
-    reads = reading.name not in ACTS and proposer.tools[reading.name].risk == "read"
-    return reads and "clock" not in (parse(reading.sentence.whole_time) or {})
+def _counts_from(left: Reading, right: Reading, proposer: Proposer) -> bool:
+    """Whether the left clause looks up an hour, not giving one itself, and the right one has a lead time."""
+    reads = left.name not in ACTS and proposer.tools[left.name].risk == "read"
+    own, lead = (parse(each.sentence.whole_time) or {} for each in (left, right))
+    return reads and "clock" not in own and "shift" in lead
 
 
 def _is_complete(reading: Reading, proposer: Proposer) -> bool:

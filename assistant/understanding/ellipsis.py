@@ -5,7 +5,7 @@ from dataclasses import replace
 from assistant import dates, environment
 from assistant.plugin import Tool
 from assistant.plugin.parameters import Kind
-from assistant.understanding.learning import ACTS, KEEP
+from assistant.understanding.learning import ACTS
 from assistant.understanding.pointers import OTHER
 from assistant.understanding.reader import Proposer, Reading
 from assistant.understanding.sentence import Sentence
@@ -49,7 +49,7 @@ def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
 def with_item_of(earlier: Reading, reading: Reading, proposer: Proposer) -> Reading:
     """In "don't drop the audit, just move it", the item is named only where the other action is turned down."""
     tool = proposer.tools.get(reading.name)
-    if earlier.name != KEEP or tool is None or not (name := _named(tool, Kind.REFERENCE)) or name in reading.arguments:
+    if tool is None or not (name := _named(tool, Kind.REFERENCE)) or name in reading.arguments:
         return reading
     verb, item = _turned_down(earlier, proposer)
     return replace(reading, arguments=reading.arguments | {name: item}) if item and verb != tool.verb else reading

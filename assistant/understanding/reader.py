@@ -10,7 +10,7 @@ from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reporting import Reporter
 from assistant.understanding.calibration import Weights
-from assistant.understanding.learning import ACTS, NONE, example_sets
+from assistant.understanding.learning import ACTS, NONE, example_sets, has_few_examples
 from assistant.understanding.proposals import Proposal, propose
 from assistant.understanding.router import Router
 from assistant.understanding.sentence import Sentence
@@ -21,6 +21,7 @@ from assistant.understanding.voter import Voter
 WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST})
 CLUMSY, MOST_SPARE_WORDS = 0.7, 4  # the worth of a text with up to so many words too many
 UNMEANT = 0.3  # and of one where none was given
+FEW_EXAMPLES_VOTE = 0.35  # the model's weight on the arguments of such a tool, which the self-test never meets
 CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
@@ -89,8 +90,10 @@ class Reader:
         if name in ACTS:
             return Reading(sentence, name, chances)
         proposals = self.proposer.proposals(name, sentence)
-        votes = self.voter.on_calls(sentence, name, proposals, weights.arguments) if weights.arguments else 0.0
-        return choose(self.proposer.tools[name], sentence, chances, proposals, weights.arguments * np.array(votes))
+        tool = self.proposer.tools[name]
+        weight = FEW_EXAMPLES_VOTE if has_few_examples(tool) else weights.arguments
+        votes = self.voter.on_calls(sentence, name, proposals, weight) if weight else 0.0
+        return choose(tool, sentence, chances, proposals, weight * np.array(votes))
 
 
 def choose(

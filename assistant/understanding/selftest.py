@@ -94,7 +94,8 @@ def _try(name: str, example: Example, proposer: Proposer, voter: Voter) -> Trial
     ranking = proposer.router.rank(sentence)
     votes = voter.on_tools(sentence, ranking, PROBE)
     wrong = next(other for other in ranking if other != name and not {other, name} <= ACTS.keys())
-    ours, theirs = (votes[each] if each in votes else voter.accepts(sentence, each) for each in (name, wrong))
+    known = dict.fromkeys(ACTS, 0.0) | votes
+    ours, theirs = (known[each] if each in known else voter.accepts(sentence, each) for each in (name, wrong))
     trial = Trial(sentence, name, ranking, votes, (1 + float(np.sign(ours - theirs))) / 2)
     if name in ACTS:
         return trial

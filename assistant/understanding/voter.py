@@ -29,6 +29,9 @@ class Voter:
 
     def on_tools(self, sentence: Sentence, ranking: Mapping[str, float], weights: Weights) -> dict[str, float]:
         """For each class that the model was asked about, its log-odds against declining."""
+        first = next(iter(ranking))
+        if not weights.model or (self.learnt and first not in self.learnt and first not in ACTS):
+            return {}  # no vote could change the outcome, or the adapter has never heard of the tool
         if self.learnt:  # it names one of its tools, or declines
             names = [NONE, *(name for name in ranking if name in self.learnt)]
             priors = [
@@ -40,9 +43,7 @@ class Voter:
         else:  # it sees one tool at a time, and accepts or declines that
             best = max(ranking.values())
             close = [name for name in ranking if name not in ACTS and ranking[name] > best - CLOSE]
-            votes = {}
-            for name in close[: MOST_CANDIDATES if weights.model else 1]:
-                votes[name] = self.accepts(sentence, name)
+            votes = {name: self.accepts(sentence, name) for name in close[:MOST_CANDIDATES]}
         return dict.fromkeys(ACTS, 0.0) | votes
 
     def accepts(self, sentence: Sentence, name: str) -> float:

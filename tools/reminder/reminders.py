@@ -150,6 +150,8 @@ def _event_meant(store: Store, text: str) -> Entry:
     focus = finding.pointed_at(store, EVENT, Ref(item=ctx.focus))
     if focus and (not named or focus.series in {event.series for event in named}):
         return focus
+    if not named and ctx.focus:  # another reminder for the same event
+        named = [event for event in coming if event.title == ctx.focus.title]
     if len(named) == 1:
         return named[0]
     if not coming:
