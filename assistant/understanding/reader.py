@@ -51,6 +51,10 @@ class Proposer:
         self.sets = example_sets(tools, dormant)
         self.router = Router(self.sets, reporter)
         self._taggers: dict[str, Tagger] = {}
+        if self.router.is_new:  # then so are the taggers, and no later request should wait for one
+            for done, name in enumerate(tools, 1):
+                self.tagger(name)
+                reporter.progress("Learning their arguments", done, len(tools))
 
     def tagger(self, name: str) -> Tagger:
         if name not in self._taggers:

@@ -38,6 +38,7 @@ class Router:
 
         self.names = list(sets)
         self.file = learnt_file("router", [(name, each.digest) for name, each in sets.items()])
+        self.is_new = not self.file.exists()
         self._arrays = unpack(cache.load_or_make(self.file, fit))
         self._subjects = Subjects(few) if few else None
 
