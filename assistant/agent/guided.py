@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from assistant import dates, environment
 from assistant.agent.answers import spare_words
+from assistant.agent.claims import claimed
 from assistant.agent.dialogue import WHICH_TOOL, Dialogue, Pending
 from assistant.agent.events import Call, Confirmation, Consent, Planned, Request, Status, Text
-from assistant.agent.permissions import ability, permission, unanswered
+from assistant.agent.permissions import ability, unanswered
 from assistant.agent.planner import Plan, Stop
 from assistant.inference import render
 from assistant.plugin import Context, Option, Preview, Question, Texts
@@ -62,7 +62,7 @@ class GuidedPlanner:
             readings.append(self._read(sentence, earlier, request.tool, echoes=sentence in split.echoing))
         calls = [self._call(reading, trusted) for reading in readings if reading.name not in ACTS]
         if [reading.name for reading in readings] == [NONE] and not request.dry_run:
-            calls = self._claimed(whole.head.text, language)
+            calls = self._second_look(readings[0], language)
         rival = None if request.dry_run or len(readings) > 1 else self._close_rival(readings[0])
         scores = dict(list(readings[0].chances.items())[:SCORES_KEPT])
         yield Planned([] if rival else calls, self._raw(readings), scores, time.perf_counter() - start)
@@ -123,15 +123,11 @@ class GuidedPlanner:
         call = self._call(reading, trusted=glance.name == tool.name)
         return replace(call, said={**last.said, **call.said}) if tool.risk == "read" else call
 
-    def _claimed(self, text: str, language: Language) -> list[Call]:
-        """Wording cannot tell "what is the gate code" from trivia; only the user's own data can."""
+    def _second_look(self, declined: Reading, language: Language) -> list[Call]:
+        near_miss = declined.near_miss and self._call(declined.near_miss, trusted=False)
         ctx = replace(Context.current(), language=language)
-        for tool in self.tools.values():
-            if tool.claims and permission(tool, Call(tool.name, {}), ctx.settings) == "allow":
-                with suppress(Exception):  # the request was unsupported anyway
-                    if said := tool.claims(ctx, text):
-                        return [Call(tool.name, said, text=text)]
-        return []
+        call = claimed(declined.sentence.head.text, near_miss, self.tools, ctx)
+        return [call] if call else []
 
     def _close_rival(self, reading: Reading) -> str | None:
         """A second tool that is nearly as likely, where a wrong guess would be an addition that was not wanted."""

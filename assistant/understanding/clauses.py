@@ -104,7 +104,7 @@ def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, prop
         return linked or left.chances[KEEP] >= CLEAR
     if right.name == KEEP:
         return bool(left.arguments)
-    complete = [_is_complete(reading, proposer) for reading in (left, right)]
+    complete = [reading.completes(proposer.tools[reading.name]) for reading in (left, right)]
     least = min(left.chances[left.name], right.chances[right.name])
     if any(has_few_examples(proposer.tools[each.name]) for each in (left, right)):
         # Such a tool is known by its subject alone, which a remark or the tail of a list shares with the request.
@@ -128,11 +128,6 @@ def _counts_from(left: Reading, right: Reading, proposer: Proposer) -> bool:
     reads = left.name not in ACTS and proposer.tools[left.name].risk == "read"
     own, lead = (parse(each.sentence.whole_time) or {} for each in (left, right))
     return reads and "clock" not in own and "shift" in lead
-
-
-def _is_complete(reading: Reading, proposer: Proposer) -> bool:
-    parameters = proposer.tools[reading.name].parameters.items()
-    return all(name in reading.arguments for name, each in parameters if each.required and not each.waived)
 
 
 def _runs_on(left: Reading, right: Reading, proposer: Proposer) -> bool:

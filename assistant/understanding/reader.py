@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import exp
 from typing import Any
 
 import numpy as np
 
+from assistant.dates.finding import parse
 from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reporting import Reporter
@@ -22,6 +24,7 @@ WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST}
 CLUMSY, MOST_SPARE_WORDS = 0.7, 4  # the worth of a text with up to so many words too many
 UNMEANT = 0.3  # and of one where none was given
 FEW_EXAMPLES_VOTE = 0.35  # the model's weight on the arguments of such a tool, which the self-test never meets
+OFF_TOPIC_MARGIN = 2.25  # nats
 CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
@@ -33,6 +36,12 @@ class Reading:
     arguments: dict[str, Any] = field(default_factory=dict)
     spans: Spans = field(default_factory=dict)
     confidence: float = 0.0  # that the tool is right, and every value that is more than a matter of wording
+    near_miss: "Reading | None" = None  # the tool that lost to declining only by the margin
+
+    def completes(self, tool: Tool) -> bool:
+        return all(
+            name in self.arguments for name, each in tool.parameters.items() if each.required and not each.waived
+        )
 
     @property
     def is_request(self) -> bool:
@@ -64,6 +73,17 @@ class Proposer:
     def proposals(self, name: str, sentence: Sentence) -> list[Proposal]:
         return propose(self.tools[name], self.tagger(name), sentence)
 
+    def ranking(self, sentence: Sentence) -> dict[str, float]:
+        """The router's scores for the final choice, where a request must win by a margin.
+
+        No examples can cover all that is off topic, so a fit to them underrates how often a request is.
+        """
+        scores = self.router.rank(sentence)
+        first = self.tools.get(next(iter(scores)))
+        if first is None or not has_few_examples(first):  # such a tool is weighed against "none" by other means
+            scores[NONE] += OFF_TOPIC_MARGIN
+        return dict(sorted(scores.items(), key=lambda each: -each[1]))
+
     def chances(self, sentence: Sentence) -> dict[str, float]:
         return Weights().combine(self.router.rank(sentence), {})
 
@@ -88,11 +108,22 @@ class Reader:
         if only:
             chances = {only: 1.0}
         else:
-            ranking = self.proposer.router.rank(sentence)
+            ranking = self.proposer.ranking(sentence)
             chances = weights.combine(ranking, self.voter.on_tools(sentence, ranking, weights))
         name = next(name for name in chances if may_decline or name not in ACTS)
-        if name in ACTS:
+        if name not in ACTS:
+            return self._as(name, sentence, chances, weights)
+        nearest = next((other for other in chances if other not in ACTS), name)
+        if name != NONE or nearest in ACTS or chances[nearest] * exp(weights.router * OFF_TOPIC_MARGIN) < chances[NONE]:
             return Reading(sentence, name, chances)
+        near_miss = self._as(nearest, sentence, chances, weights)
+        tool = self.proposer.tools[nearest]
+        # Little that is off topic supplies all that an addition needs, down to the hour. Being unsure, it will ask.
+        if tool.risk == "add" and near_miss.completes(tool) and "clock" in (parse(sentence.whole_time) or {}):
+            return near_miss
+        return Reading(sentence, name, chances, near_miss=near_miss)
+
+    def _as(self, name: str, sentence: Sentence, chances: Mapping[str, float], weights: Weights) -> Reading:
         proposals = self.proposer.proposals(name, sentence)
         tool = self.proposer.tools[name]
         weight = FEW_EXAMPLES_VOTE if has_few_examples(tool) else weights.arguments

@@ -91,7 +91,7 @@ def same_arguments(tool: Tool, wanted: Mapping[str, object], got: Mapping[str, o
 
 def _try(name: str, example: Example, proposer: Proposer, voter: Voter) -> Trial:
     sentence = Sentence(example.text)
-    ranking = proposer.router.rank(sentence)
+    ranking = proposer.ranking(sentence)
     votes = voter.on_tools(sentence, ranking, PROBE)
     wrong = next(other for other in ranking if other != name and not {other, name} <= ACTS.keys())
     known = dict.fromkeys(ACTS, 0.0) | votes
