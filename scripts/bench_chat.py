@@ -2,6 +2,7 @@
 
 import os
 import pty
+import select
 import subprocess
 import sys
 import tempfile
@@ -41,8 +42,8 @@ def run() -> dict[str, float]:
         figures[f"open {MESSAGES:,} messages"] = timed(terminal, "\r", f"Event {MESSAGES - 1}.")
         pages = []
         for _ in range(PAGES):
-            time.sleep(0.3)
-            termios.tcflush(terminal, termios.TCIFLUSH)
+            while select.select([terminal], [], [], 0.3)[0]:  # until the last page is wholly drawn
+                os.read(terminal, 1 << 16)
             pages.append(timed(terminal, "\x1b[5~", "Event"))
         chat.kill()
     os.close(terminal)

@@ -124,7 +124,7 @@ class GuidedPlanner:
         return replace(call, said={**last.said, **call.said}) if tool.risk == "read" else call
 
     def _second_look(self, declined: Reading, language: Language) -> list[Call]:
-        near_miss = declined.near_miss and self._call(declined.near_miss, trusted=False)
+        near_miss = self._call(declined.near_miss, trusted=False) if declined.near_miss else None
         ctx = replace(Context.current(), language=language)
         call = claimed(declined.sentence.head.text, near_miss, self.tools, ctx)
         return [call] if call else []

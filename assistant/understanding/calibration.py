@@ -22,6 +22,11 @@ class Weights:
     bias: float = 0.0  # makes up for a model that declines too readily, or too seldom
     arguments: float = 0.0  # the model's weight beside the tagger's, which is 1
 
+    @property
+    def margin(self) -> float:
+        """The nats by which a tool must beat "none". A vote spreads the scores, and so leaves room for more."""
+        return 2.25 if self.model else 1.0
+
     def combine(self, ranking: Mapping[str, float], votes: Mapping[str, float]) -> dict[str, float]:
         """The probability of each class.
 

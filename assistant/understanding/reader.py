@@ -24,7 +24,6 @@ WORDING_KINDS = frozenset({Kind.TEXT, Kind.DICTATION, Kind.REFERENCE, Kind.LIST}
 CLUMSY, MOST_SPARE_WORDS = 0.7, 4  # the worth of a text with up to so many words too many
 UNMEANT = 0.3  # and of one where none was given
 FEW_EXAMPLES_VOTE = 0.35  # the model's weight on the arguments of such a tool, which the self-test never meets
-OFF_TOPIC_MARGIN = 2.25  # nats
 CLEAR_REQUEST = 0.9  # the probability from which a message counts as a request of its own
 
 
@@ -73,17 +72,6 @@ class Proposer:
     def proposals(self, name: str, sentence: Sentence) -> list[Proposal]:
         return propose(self.tools[name], self.tagger(name), sentence)
 
-    def ranking(self, sentence: Sentence) -> dict[str, float]:
-        """The router's scores for the final choice, where a request must win by a margin.
-
-        No examples can cover all that is off topic, so a fit to them underrates how often a request is.
-        """
-        scores = self.router.rank(sentence)
-        first = self.tools.get(next(iter(scores)))
-        if first is None or not has_few_examples(first):  # such a tool is weighed against "none" by other means
-            scores[NONE] += OFF_TOPIC_MARGIN
-        return dict(sorted(scores.items(), key=lambda each: -each[1]))
-
     def chances(self, sentence: Sentence) -> dict[str, float]:
         return Weights().combine(self.router.rank(sentence), {})
 
@@ -108,13 +96,13 @@ class Reader:
         if only:
             chances = {only: 1.0}
         else:
-            ranking = self.proposer.ranking(sentence)
+            ranking = with_margin(self.proposer.router.rank(sentence), weights, self.proposer.tools)
             chances = weights.combine(ranking, self.voter.on_tools(sentence, ranking, weights))
         name = next(name for name in chances if may_decline or name not in ACTS)
         if name not in ACTS:
             return self._as(name, sentence, chances, weights)
         nearest = next((other for other in chances if other not in ACTS), name)
-        if name != NONE or nearest in ACTS or chances[nearest] * exp(weights.router * OFF_TOPIC_MARGIN) < chances[NONE]:
+        if name != NONE or nearest in ACTS or chances[nearest] * exp(weights.router * weights.margin) < chances[NONE]:
             return Reading(sentence, name, chances)
         near_miss = self._as(nearest, sentence, chances, weights)
         tool = self.proposer.tools[nearest]
@@ -129,6 +117,14 @@ class Reader:
         weight = FEW_EXAMPLES_VOTE if has_few_examples(tool) else weights.arguments
         votes = self.voter.on_calls(sentence, name, proposals, weight) if weight else 0.0
         return choose(tool, sentence, chances, proposals, weight * np.array(votes))
+
+
+def with_margin(ranking: Mapping[str, float], weights: Weights, tools: Mapping[str, Tool]) -> dict[str, float]:
+    """No examples can cover all that is off topic, so a fit to them underrates how often a request is."""
+    scores, first = dict(ranking), tools.get(next(iter(ranking)))
+    if first is None or not has_few_examples(first):  # such a tool is weighed against "none" by other means
+        scores[NONE] += weights.margin
+    return dict(sorted(scores.items(), key=lambda each: -each[1]))
 
 
 def choose(

@@ -18,7 +18,7 @@ from assistant.text import Language
 from assistant.understanding.calibration import USELESS_BELOW, Calibration, Weights
 from assistant.understanding.learning import ACTS
 from assistant.understanding.proposals import Proposal
-from assistant.understanding.reader import Proposer, choose
+from assistant.understanding.reader import Proposer, choose, with_margin
 from assistant.understanding.sentence import Sentence
 from assistant.understanding.values import arguments_of, marked_spans
 from assistant.understanding.voter import Voter
@@ -91,7 +91,7 @@ def same_arguments(tool: Tool, wanted: Mapping[str, object], got: Mapping[str, o
 
 def _try(name: str, example: Example, proposer: Proposer, voter: Voter) -> Trial:
     sentence = Sentence(example.text)
-    ranking = proposer.ranking(sentence)
+    ranking = proposer.router.rank(sentence)
     votes = voter.on_tools(sentence, ranking, PROBE)
     wrong = next(other for other in ranking if other != name and not {other, name} <= ACTS.keys())
     known = dict.fromkeys(ACTS, 0.0) | votes
@@ -139,7 +139,7 @@ def _loss(chances: Iterable[float]) -> float:
 
 def _grade(trial: Trial, weights: Weights, tools: Mapping[str, Tool]) -> tuple[float, bool, bool]:
     """The confidence, whether the class is right, and whether the arguments are too."""
-    chances = weights.combine(trial.ranking, trial.votes)
+    chances = weights.combine(with_margin(trial.ranking, weights, tools), trial.votes)
     name = next(iter(chances))
     if name in ACTS:
         return 0.0, trial.wanted in ACTS, trial.wanted in ACTS

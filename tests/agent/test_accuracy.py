@@ -13,15 +13,15 @@ from assistant.understanding.selftest import self_test
 from support import REAL_MODEL, ROOT, SHARED, needs_shared, shared_cases
 
 SLACK = 2
-HELD_OUT = 0
+HELD_OUT = 85.0
 REQUESTS = {
-    (): {},
-    ("--no-adapter",): {},
+    (): {"en_tool": 98.3, "en_whole": 97.9, "zh_tool": 96.1, "zh_whole": 93.1},
+    ("--no-adapter",): {"en_tool": 97.1, "en_whole": 96.3, "zh_tool": 96.1, "zh_whole": 93.1},
 }
 
 
 def test_held_out_examples(session):
-    result = self_test(session.proposer, session.planner.reader.voter, Silent(), 400)
+    result = self_test(session.proposer, session.planner.reader.voter, Silent(), 1000)
     assert 100 * result.accuracy >= HELD_OUT - SLACK
 
 
@@ -30,7 +30,7 @@ def test_held_out_examples(session):
 def test_requests_that_people_wrote(options):
     command = [sys.executable, SHARED / "acceptance" / "score.py", "requests", "--model", REAL_MODEL, *options]
     figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    assert figures["wrong_writes"] <= 1.5
+    assert figures["wrong_writes"] <= 1.5 and figures["off_topic_declined"] >= 90
     assert not {name: figures[name] for name, reached in REQUESTS[options].items() if figures[name] < reached - SLACK}
 
 
