@@ -1,6 +1,10 @@
 """An offline desktop assistant."""
 
+import os
 from pathlib import Path
+
+# Our matrices are small, and NumPy's idle threads would spin on the cores that llama.cpp needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _PACKAGE = Path(__file__).parent
 
