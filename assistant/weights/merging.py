@@ -19,7 +19,8 @@ def merge(model: store.Installed, adapter_file: Path, scratch: Path, reporter: R
     The adapter goes into the most precise weights at hand, because a coarse level would round most of it away.
     """
     store.require_space(3 * model.size)
-    source = gguf_files.read(store.best_source(model).path)
+    best, direct = store.best_source(model), model.level in WRITTEN_DIRECTLY
+    source = gguf_files.read(best.path)
     try:
         adapter = gguf_files.read(adapter_file)
     except AssistantError as error:
@@ -33,8 +34,9 @@ def merge(model: store.Installed, adapter_file: Path, scratch: Path, reporter: R
             merged[tensor.name] = gguf_files.values(tensor) + factors[f"{tensor.name}.lora_b"] @ down * (
                 alpha / len(down)
             )
+        elif direct and best.level != model.level:  # or the embedding would stay at the source's level
+            merged[tensor.name] = gguf_files.values(tensor)
     target = scratch / "merged.gguf"
-    direct = model.level in WRITTEN_DIRECTLY
     gguf_files.rewrite(source, target, merged, gguf.GGMLQuantizationType[model.level.upper() if direct else "F16"])
     reporter.progress(TASK, 1, 1)
     if not direct:
