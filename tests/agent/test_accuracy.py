@@ -15,7 +15,7 @@ from support import REAL_MODEL, ROOT, SHARED, needs_shared, shared_cases
 SLACK = 2
 HELD_OUT = 85.0
 REQUESTS = {
-    (): {"en_tool": 98.3, "en_whole": 97.9, "zh_tool": 96.1, "zh_whole": 93.1},
+    (): {"en_tool": 98.3, "en_whole": 97.9, "zh_tool": 97.1, "zh_whole": 94.1},
     ("--no-adapter",): {"en_tool": 97.1, "en_whole": 96.3, "zh_tool": 96.1, "zh_whole": 93.1},
 }
 
