@@ -25,7 +25,7 @@ class Weights:
     @property
     def margin(self) -> float:
         """The nats by which a tool must beat "none". A vote spreads the scores, and so leaves room for more."""
-        return 2.25 if self.model else 1.0
+        return 1 + 1.25 * min(1, self.model / 0.7)
 
     def combine(self, ranking: Mapping[str, float], votes: Mapping[str, float]) -> dict[str, float]:
         """The probability of each class.
