@@ -13,7 +13,7 @@ from assistant.text import Language
 def calls_to_try(call: Call, tools: Mapping[str, Tool], pointed: Item | None, language: Language) -> list[Call]:
     """In order; the first that finds its item is the one meant."""
     tool = tools[call.tool]
-    if not tool.verb or _reference(tool) is None or _names_its_kind(tool, call, language):
+    if not tool.verb or not tool.argument_of(Kind.REFERENCE) or _names_its_kind(tool, call, language):
         return [call]
     others = [other for other in tools.values() if other is not tool and other.verb == tool.verb]
     if pointed and pointed.kind != tool.kind:
@@ -27,10 +27,6 @@ def calls_to_try(call: Call, tools: Mapping[str, Tool], pointed: Item | None, la
     return [call, *filter(None, (_reworded(call, tool, other) for other in likely))]
 
 
-def _reference(tool: Tool) -> str | None:
-    return next((name for name, parameter in tool.parameters.items() if parameter.kind is Kind.REFERENCE), None)
-
-
 def _names_its_kind(tool: Tool, call: Call, language: Language) -> bool:
     """Whether the user said "the reminder", by the nouns that the plugin lists for its kind of item."""
     key = f"{tool.kind}.nouns"
@@ -39,8 +35,9 @@ def _names_its_kind(tool: Tool, call: Call, language: Language) -> bool:
 
 def _reworded(call: Call, tool: Tool, other: Tool) -> Call | None:
     """The same call to another tool, if that can take all that was said."""
-    if (reference := _reference(other)) is None:
+    if not (reference := other.argument_of(Kind.REFERENCE)):
         return None
-    said = {reference if name == _reference(tool) else name: value for name, value in call.said.items()}
+    own = tool.argument_of(Kind.REFERENCE)
+    said = {reference if name == own else name: value for name, value in call.said.items()}
     fits = len(said) == len(call.said) and said.keys() <= other.parameters.keys()
     return replace(call, tool=other.name, said=said) if fits else None

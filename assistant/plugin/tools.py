@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args, get_type_hints
 
 from assistant.plugin.context import Context
 from assistant.plugin.examples import ExampleSet
-from assistant.plugin.parameters import Parameter
+from assistant.plugin.parameters import Kind, Parameter
 from assistant.plugin.results import Preview, Result
 from assistant.plugin.texts import Texts
 from assistant.settings import Settings
@@ -71,6 +71,10 @@ class Tool:
     def version(self) -> str:
         """Changes with anything that a model is told about the tool."""
         return hashlib.sha256(json.dumps(self.schema, sort_keys=True).encode()).hexdigest()[:12]
+
+    def argument_of(self, kind: Kind) -> str:
+        """The name of the first argument of that kind, or an empty string."""
+        return next((name for name, each in self.parameters.items() if each.kind is kind), "")
 
     def __call__(self, ctx: Context, /, **arguments: Any) -> Result:
         result = self.function(ctx, **arguments) if self.takes_context else self.function(**arguments)

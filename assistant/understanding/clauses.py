@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from assistant.dates.finding import parse
 from assistant.plugin.matching import key_terms
-from assistant.plugin.parameters import TIME_KINDS
+from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.understanding.ellipsis import differ_in_time, echoes, takes_back
 from assistant.understanding.learning import ACTS, KEEP, NONE, has_few_examples
-from assistant.understanding.proposals import dictated_argument
 from assistant.understanding.reader import WORDING_KINDS, Proposer, Reading
 from assistant.understanding.sentence import HEAD_WORDS, Sentence
 
@@ -94,7 +93,7 @@ def _dictates(reading: Reading, proposer: Proposer) -> bool:
     """Whether all that follows is dictated: the tool takes dictation, and no closing quotation mark has ended it."""
     if reading.name in ACTS or len(reading.sentence) - 2 in reading.sentence.quoted:
         return False
-    return dictated_argument(proposer.tools[reading.name]) is not None
+    return bool(proposer.tools[reading.name].argument_of(Kind.DICTATION))
 
 
 def _stand_apart(left: Reading, right: Reading, least: float, linked: bool, proposer: Proposer) -> bool:

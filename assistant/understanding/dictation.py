@@ -1,6 +1,6 @@
 """Finds a request whose end is dictated, so that the dictated words have no say in what is done."""
 
-from assistant.understanding.proposals import dictated_argument
+from assistant.plugin.parameters import Kind
 from assistant.understanding.reader import Proposer
 from assistant.understanding.sentence import Sentence
 
@@ -16,7 +16,7 @@ def dictating_tool(sentence: Sentence, proposer: Proposer) -> str | None:
     """
     head = sentence.head
     for name, tool in proposer.tools.items():
-        if (key := dictated_argument(tool)) is None or name not in proposer.sets:
+        if not (key := tool.argument_of(Kind.DICTATION)) or name not in proposer.sets:
             continue
         spans = proposer.proposals(name, head)[0].spans
         marked = next((index for index in range(1, len(head)) if _opens_text(head, index)), None)

@@ -17,7 +17,7 @@ MOST_LOOSE_WORDS = 2  # outside its values, as "to" and "also" are
 def echoes(left: Reading, right: Sentence, proposer: Proposer) -> bool:
     """Whether the right clause only gives a second set of values for the left one's addition, in the same order."""
     tool = proposer.tools.get(left.name)
-    if left.name in ACTS or tool is None or not (name := _named(tool, Kind.TIME)) or name not in left.spans:
+    if left.name in ACTS or tool is None or not (name := tool.argument_of(Kind.TIME)) or name not in left.spans:
         return False
     spans = proposer.proposals(left.name, right)[0].spans
     loose = len(right) - sum(map(len, spans.values()))
@@ -34,7 +34,7 @@ def differ_in_time(left: Sentence, right: Sentence) -> bool:
 
 def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
     """An hour alone is on the day that the clause before named."""
-    name, now = _named(tool, Kind.TIME), environment.now()
+    name, now = tool.argument_of(Kind.TIME), environment.now()
     own = dates.read(reading.arguments.get(name, ""), now)
     if own is None or own.names_day or name not in earlier.arguments:
         return reading
@@ -49,7 +49,7 @@ def with_day_of(earlier: Reading, reading: Reading, tool: Tool) -> Reading:
 def with_item_of(earlier: Reading, reading: Reading, proposer: Proposer) -> Reading:
     """In "don't drop the audit, just move it", the item is named only where the other action is turned down."""
     tool = proposer.tools.get(reading.name)
-    if tool is None or not (name := _named(tool, Kind.REFERENCE)) or name in reading.arguments:
+    if tool is None or not (name := tool.argument_of(Kind.REFERENCE)) or name in reading.arguments:
         return reading
     verb, item = _turned_down(earlier, proposer)
     return replace(reading, arguments=reading.arguments | {name: item}) if item and verb != tool.verb else reading
@@ -64,8 +64,4 @@ def takes_back(keeping: Reading, proposer: Proposer) -> bool:
 def _turned_down(keeping: Reading, proposer: Proposer) -> tuple[str, str | None]:
     """The verb and the item of the action that is not wanted."""
     tool = next(proposer.tools[name] for name in proposer.chances(keeping.sentence) if name not in ACTS)
-    return tool.verb, proposer.proposals(tool.name, keeping.sentence)[0].arguments.get(_named(tool, Kind.REFERENCE))
-
-
-def _named(tool: Tool, kind: Kind) -> str:
-    return next((name for name, each in tool.parameters.items() if each.kind is kind), "")
+    return tool.verb, proposer.proposals(tool.name, keeping.sentence)[0].arguments.get(tool.argument_of(Kind.REFERENCE))

@@ -31,13 +31,9 @@ class Proposal:
     probability: float  # by the tagger; the sum falls short of 1 when it wants a value that cannot be had
 
 
-def dictated_argument(tool: Tool) -> str | None:
-    return next((name for name, each in tool.parameters.items() if each.kind is Kind.DICTATION), None)
-
-
 def propose(tool: Tool, tagger: Tagger, whole: Sentence) -> list[Proposal]:
     """The likeliest first; never empty."""
-    dictated = dictated_argument(tool)
+    dictated = tool.argument_of(Kind.DICTATION)
     sentence = whole.head if dictated or len(whole) > LONGEST_TAGGED else whole
     if not ((tagger.spotter or tagger).labels and sentence.words):
         return [Proposal({}, {}, 1.0)]
@@ -56,7 +52,7 @@ def propose(tool: Tool, tagger: Tagger, whole: Sentence) -> list[Proposal]:
 def _tagged(tool: Tool, tagger: Tagger, sentence: Sentence) -> Beam:
     tagger.read(sentence)
     beam: Beam = [(0.0, {})]
-    dictated = dictated_argument(tool)
+    dictated = tool.argument_of(Kind.DICTATION)
     # Times first, because text may flow around them; dictation last, because it takes what is left.
     for name in sorted(
         tagger.labels, key=lambda name: (tool.parameters[name].kind not in TIME_KINDS, name == dictated)
