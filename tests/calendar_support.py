@@ -8,9 +8,9 @@ from icalendar import Calendar
 
 from assistant import dates
 from assistant.plugin import Context
-from assistant.tools.calendar.commands import agenda
-from assistant.tools.calendar.events import create_event
-from assistant.tools.reminder.reminders import create_reminder
+from assistant.tools.agenda.commands import agenda
+from assistant.tools.agenda.events import create_event
+from assistant.tools.agenda.reminders import create_reminder
 from support import call
 
 

@@ -39,6 +39,12 @@ class When:
     other_start: date | None = None  # a second reading that matters, as "tomorrow" has just after midnight
     shift_months: int = 0  # of "a month later", for which `shift` is only roughly right
     period: str | None = None  # "week" or "month" for "next week", where no day within it was named
+    also: tuple["When", ...] = ()  # further times of one phrase: "8am and 8pm", "the 3rd and the 10th"
+    skips: tuple[tuple[date, date], ...] = ()  # days left out of a repeat or a period; each end is exclusive
+    onward: bool = False  # "from May on": a start, and no end
+    zone: str | None = None  # the IANA zone in which the hour was said, if another was named
+    lunar: tuple[int, int] | None = None  # the lunar month and day, if it was said so; `repeat` then follows them
+    workdays: bool = False  # a repeat on working days, which follows the country's holidays
 
     def moved(self, old: date) -> date:
         """The new start of an item that started at `old`, keeping whatever was not said."""

@@ -3,7 +3,7 @@
 from assistant.dates import When
 from assistant.errors import AssistantError, NotFound, Transient, Uncertain, UsageError
 from assistant.plugin.context import Context, Option, Question
-from assistant.plugin.hooks import Action, Notice, command, glance, job
+from assistant.plugin.hooks import Action, Notice, anchor, command, glance, job, names
 from assistant.plugin.matching import best_matches
 from assistant.plugin.parameters import Adjusted, Dictation, Needed, NewTime, Period, Ref
 from assistant.plugin.presence import is_listening
@@ -46,11 +46,13 @@ __all__ = [
     "UsageError",
     "View",
     "When",
+    "anchor",
     "best_matches",
     "command",
     "glance",
     "is_listening",
     "job",
+    "names",
     "off_the_clock",
     "tool",
 ]

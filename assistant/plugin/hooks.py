@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from assistant.dates import When
 from assistant.plugin.context import Context
-from assistant.plugin.results import Result
+from assistant.plugin.parameters import Ref
+from assistant.plugin.results import Item, Result
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,29 @@ class Job:
 class Glance:
     function: Callable[[Context], Result]
     order: int
+
+
+@dataclass(frozen=True)
+class Names:
+    function: Callable[[Context], Iterable[tuple[str, str]]]
+
+
+@dataclass(frozen=True)
+class Anchor:
+    function: Callable[[Context, Ref, When | None], Item]
+
+
+def names(function: Callable[[Context], Iterable[tuple[str, str]]]) -> Names:
+    """Yield the kind and title of each stored item that the user might speak of. It runs before every request."""
+    return Names(function)
+
+
+def anchor(function: Callable[[Context, Ref, When | None], Item]) -> Anchor:
+    """Find the item that a time counts from, as in "a week before the recital"; the `When` is its day, if said.
+
+    It raises NotFound when it has none.
+    """
+    return Anchor(function)
 
 
 def command(name: str) -> Callable[[Callable[..., Result]], Command]:

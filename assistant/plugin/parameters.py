@@ -1,6 +1,6 @@
 """The kinds of argument that a tool can take, read from its type hints."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, StrEnum, auto
@@ -31,6 +31,7 @@ class Ref:
 
     text: str | None = None
     item: Item | None = None
+    items: Sequence[Item] = ()  # "those": all that were last listed
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from assistant import discovery, environment
-from assistant.plugin.hooks import Glance, Job
+from assistant.plugin.hooks import Anchor, Glance, Job, Names
 from assistant.plugin.tools import Tool
 from assistant.settings import Settings
 from assistant.settings_schema import nearest
 
-T = TypeVar("T", Tool, Job, Glance)
+T = TypeVar("T", Tool, Job, Glance, Names, Anchor)
 
 RESERVED_NAMES = frozenset({"auto", "required", "none", "keep"})  # `--tool` and the router give these a meaning
 

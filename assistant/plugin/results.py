@@ -16,6 +16,7 @@ class Item:
     title: str
     start: str | None = None  # ISO date, or date and time
     detail: str = ""  # tells it from others of the same title, such as its time
+    end: str | None = None  # as `start`, and exclusive
 
     @property
     def label(self) -> str:
@@ -97,6 +98,8 @@ class Result:
     caution: str = ""  # a reason why only a person may approve this, whatever `--yes` or the settings say
     data: Any = None  # what a command prints for `--json`
     subject: Item | None = None  # what "it" means next, where `items` are only its parts, as a list's entries are
+    count: int = 1  # how many items the changes touch
+    holds: bool = True  # of a condition: whether the request that depends on it goes ahead
 
     @property
     def text(self) -> str:

@@ -13,8 +13,8 @@ class Texts:
     Each key is a table with an `en` text and, if there is one, a `zh` text, both with `{name}` fields.
     """
 
-    def __init__(self, module_file: str) -> None:
-        self._path = Path(module_file).with_name("replies.toml")
+    def __init__(self, module_file: str, name: str = "replies.toml") -> None:
+        self._path = Path(module_file).with_name(name)
 
     @cached_property
     def _tables(self) -> dict[str, dict[str, str]]:

@@ -38,6 +38,7 @@ class Tool:
     available: Callable[[Settings], bool] | None
     preview: Callable[..., Sequence[Preview]] | None
     claims: Claims | None
+    condition: bool
 
     @property
     def name(self) -> str:
@@ -98,6 +99,8 @@ def tool(
     available: Callable[[Settings], bool] | None = None,
     preview: Callable[..., Sequence[Preview]] | None = None,
     claims: Claims | None = None,
+    proposes: bool = False,
+    condition: bool = False,
 ) -> Callable[[Function], Tool]:
     """Declare a tool. Its first parameter may be a `Context`; the docstring describes the rest under `Args:`.
 
@@ -112,6 +115,9 @@ def tool(
         preview: For a tool with effects beyond files: takes the tool's arguments, and says what will happen.
         claims: For a read: takes the context and a request that reached no tool, and returns the arguments that
             answer it from the user's own data, or None.
+        proposes: It changes nothing itself, and returns its changes in a `Result`. So it runs before the user is
+            asked, and they see the very changes.
+        condition: A read whose `Result.holds` decides whether the request beside it runs, as in "if it snows".
     """
     if bare is not None:
         raise TypeError('write the decorator with brackets and keywords, as in @tool(risk="read")')
@@ -141,7 +147,7 @@ def tool(
             description,
             parameters,
             takes_context=Context in hints.values(),
-            proposes=risk in {"add", "change"} and hints.get("return") is Result and preview is None,
+            proposes=proposes and risk in {"add", "change"},
             risk=risk,
             examples=ExampleSet(name, folder / "examples", tuple(examples)),
             kind=kind,
@@ -149,6 +155,7 @@ def tool(
             available=available,
             preview=preview,
             claims=claims if risk == "read" else None,
+            condition=condition,
         )
 
     return declare

@@ -5,7 +5,7 @@ import pytest
 from assistant.plugin import AssistantError, NotFound, Question, Ref, UsageError
 from assistant.settings import Settings
 from assistant.storage import journal
-from assistant.tools.calendar.events import create_event, delete_event, move_event
+from assistant.tools.agenda.events import create_event, delete_event, move_event
 from calendar_support import add, component, files, listed, on, put, put_event, starts, stored, vdir, when
 from support import call
 

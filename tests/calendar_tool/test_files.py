@@ -8,8 +8,8 @@ import pytest
 
 from assistant.plugin import Context
 from assistant.storage import journal
-from assistant.tools.calendar.commands import agenda
-from assistant.tools.calendar.store import Store
+from assistant.tools.agenda.commands import agenda
+from assistant.tools.agenda.store import Store
 from calendar_support import add, calendar, component, files, listed, put, put_event, remind, starts, vdir
 from support import SHARED, needs_shared, run, shared_cases
 

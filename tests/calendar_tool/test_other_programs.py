@@ -12,8 +12,8 @@ import pytest
 
 from assistant.plugin import Ref
 from assistant.service.ringer import Ringer
-from assistant.tools.calendar.events import delete_event, move_event
-from assistant.tools.reminder.reminders import complete_reminder, reschedule_reminder
+from assistant.tools.agenda.events import delete_event, move_event
+from assistant.tools.agenda.reminders import complete_reminder, reschedule_reminder
 from calendar_support import add, calendar, component, listed, on, remind, stored, until, vdir, when
 from support import ROOT, ZONE, call
 

@@ -1,5 +1,5 @@
 from assistant.plugin import Context
-from assistant.tools.calendar.schedule import query_schedule, today
+from assistant.tools.agenda.schedule import query_schedule, today
 from calendar_support import add, on, remind
 from support import call
 

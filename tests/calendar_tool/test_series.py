@@ -1,8 +1,8 @@
 import pytest
 
 from assistant.plugin import AssistantError, Question, Ref
-from assistant.tools.calendar.events import delete_event, move_event
-from assistant.tools.calendar.schedule import query_schedule
+from assistant.tools.agenda.events import delete_event, move_event
+from assistant.tools.agenda.schedule import query_schedule
 from calendar_support import add, component, files, listed, on, put, put_event, starts, stored, when
 from support import call
 

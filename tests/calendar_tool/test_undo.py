@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from assistant.plugin import AssistantError, Ref
 from assistant.storage import journal
-from assistant.tools.calendar.events import create_event, delete_event, move_event
-from assistant.tools.reminder.reminders import complete_reminder, create_reminder, delete_reminder, reschedule_reminder
+from assistant.tools.agenda.events import create_event, delete_event, move_event
+from assistant.tools.agenda.reminders import complete_reminder, create_reminder, delete_reminder, reschedule_reminder
 from calendar_support import files, put_event, put_task, when
 from support import call
 

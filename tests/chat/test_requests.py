@@ -9,7 +9,7 @@ from assistant.errors import AssistantError
 from assistant.plugin import Context, Listing, Result, Row, tool
 from assistant.reporting import Silent
 from assistant.settings import Settings
-from assistant.tools.calendar.events import create_event
+from assistant.tools.agenda.events import create_event
 from calendar_support import add, component, listed, put, when
 from support import REAL_MODEL, run
 

@@ -4,8 +4,8 @@ import pytest
 
 from assistant.plugin import AssistantError, Context, NotFound, Question, Ref
 from assistant.plugin.presence import listening
-from assistant.tools.reminder.listing import next_reminders
-from assistant.tools.reminder.reminders import (
+from assistant.tools.agenda.listing import next_reminders
+from assistant.tools.agenda.reminders import (
     complete_reminder,
     create_reminder,
     delete_reminder,

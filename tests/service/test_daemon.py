@@ -7,7 +7,7 @@ import re
 from assistant.plugin import Ref
 from assistant.service import ledger
 from assistant.service.ringer import Ringer, missed
-from assistant.tools.reminder.reminders import delete_reminder
+from assistant.tools.agenda.reminders import delete_reminder
 from calendar_support import add, put, put_task, remind, starts, stored, until
 from support import call, run
 

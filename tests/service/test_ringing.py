@@ -9,7 +9,7 @@ from assistant.plugin import Ref
 from assistant.plugin.presence import listening
 from assistant.service import ledger
 from assistant.service.ringer import Ringer, missed
-from assistant.tools.calendar.events import delete_event, move_event
+from assistant.tools.agenda.events import delete_event, move_event
 from calendar_support import add, on, put_event, put_task, remind, starts, when
 from support import call
 

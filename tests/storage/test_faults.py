@@ -20,7 +20,7 @@ from assistant.errors import AssistantError, Conflict, NotFound
 from assistant.plugin import Context, Ref
 from assistant.plugin.committing import commit
 from assistant.storage import Change, files, journal, read_or_none
-from assistant.tools.calendar.commands import import_file
+from assistant.tools.agenda.commands import import_file
 from assistant.tools.memo.reading import search_memos
 from assistant.tools.memo.writing import append_memo, create_memo
 from calendar_support import add, calendar, component, listed, remind, vdir

@@ -28,7 +28,7 @@ def entry_item(memo: Memo, entry: Entry) -> Item:
     return Item("list item", f"{memo.path}\n{entry.text}", entry.text, detail=memo.title)
 
 
-@tool(risk="change", kind="list item", verb="delete")
+@tool(risk="change", proposes=True, kind="list item", verb="delete")
 def remove_memo_item(ctx: Context, item: Ref, title: str = "") -> Result:
     """Take one item off a list.
 
@@ -41,7 +41,7 @@ def remove_memo_item(ctx: Context, item: Ref, title: str = "") -> Result:
     return _edited(store, chosen, Document.without, "removed", [Preview(each.item.label, None) for each in chosen])
 
 
-@tool(risk="change", kind="list item", verb="complete")
+@tool(risk="change", proposes=True, kind="list item", verb="complete")
 def tick_memo_item(ctx: Context, item: Ref) -> Result:
     """Tick off an item on a list.
 

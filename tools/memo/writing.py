@@ -12,7 +12,7 @@ say = Texts(__file__)
 LONGEST_EXCERPT = 120
 
 
-@tool(risk="add", kind="memo", verb="add")
+@tool(risk="add", proposes=True, kind="memo", verb="add")
 def create_memo(ctx: Context, content: Dictation, title: str = "") -> Result:
     """Write a new note or start a new list.
 
@@ -33,7 +33,7 @@ def create_memo(ctx: Context, content: Dictation, title: str = "") -> Result:
     )
 
 
-@tool(risk="add", kind="memo", verb="extend")
+@tool(risk="add", proposes=True, kind="memo", verb="extend")
 def append_memo(ctx: Context, title: Ref, content: str) -> Result:
     """Add something to a list or note.
 
@@ -55,7 +55,7 @@ def append_memo(ctx: Context, title: Ref, content: str) -> Result:
     )
 
 
-@tool(risk="change", kind="memo", verb="delete")
+@tool(risk="change", proposes=True, kind="memo", verb="delete")
 def delete_memo(ctx: Context, title: Ref) -> Result:
     """Delete a whole list or note.
 

@@ -12,12 +12,12 @@ from icalendar import Component, Todo, vRecur
 
 from assistant.plugin import Change, When
 
-from ..calendar import documents, ics, rules
-from ..calendar.documents import Document, refusing, replace, set_time
-from ..calendar.entries import Entry, aware, seconds
-from ..calendar.expanding import ALARM_CATEGORY, SNOOZED, due_of, due_times
-from ..calendar.folders import destination
-from ..calendar.store import Store
+from . import documents, ics, rules
+from .documents import Document, refusing, replace, set_time
+from .entries import Entry, aware, seconds
+from .expanding import ALARM_CATEGORY, SNOOZED, due_of, due_times
+from .folders import destination
+from .store import Store
 
 
 def add(store: Store, text: str, due: datetime, rule: str | None, *, alarm: bool) -> tuple[Change, Entry]:

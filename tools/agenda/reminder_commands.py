@@ -7,8 +7,8 @@ import typer
 
 from assistant.plugin import Context, Ref, Result, command
 
-from ..calendar.entries import REMINDER
-from ..calendar.store import Store
+from .entries import REMINDER
+from .store import Store
 from . import changing, listing
 
 Text = Annotated[list[str] | None, typer.Argument(help="Words of the reminder; the one that just rang unless given.")]

@@ -18,7 +18,7 @@ MOST_CLASHES = 3
 CLASHES_AHEAD = timedelta(days=60)  # how far a new series is checked
 
 
-@tool(risk="add", kind="event", verb="add")
+@tool(risk="add", proposes=True, kind="event", verb="add")
 def create_event(ctx: Context, title: str, time: When, location: str = "") -> Result:
     """Add an event or meeting to the calendar.
 
@@ -51,7 +51,7 @@ def create_event(ctx: Context, title: str, time: When, location: str = "") -> Re
     return Result(reply, [], [words.item(event, whole=True)], [change], [Preview(None, words.line(event))])
 
 
-@tool(risk="change", kind="event", verb="move")
+@tool(risk="change", proposes=True, kind="event", verb="move")
 def move_event(ctx: Context, title: Ref, time: NewTime, date: Period | None = None, series: bool = False) -> Result:
     """Move a calendar event to another time.
 
@@ -81,7 +81,7 @@ def move_event(ctx: Context, title: Ref, time: NewTime, date: Period | None = No
     )
 
 
-@tool(risk="change", kind="event", verb="delete")
+@tool(risk="change", proposes=True, kind="event", verb="delete")
 def delete_event(
     ctx: Context, title: Ref = Ref(), date: Period | None = None, all: bool = False, series: bool = False
 ) -> Result:

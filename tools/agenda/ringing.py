@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from assistant.dates.clocks import at, usual_clock
 from assistant.plugin import Action, Context, Notice, job
 
-from ..calendar.alarms import EVERY
-from ..calendar.entries import Entry
-from ..calendar.store import Store
+from .alarms import EVERY
+from .entries import Entry
+from .store import Store
 from . import changing
 
 WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only listed as overdue

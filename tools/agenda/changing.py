@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from assistant.dates.clocks import HALF_DAY, HOUR
 from assistant.plugin import Context, Preview, Ref, Result, Texts, When
 
-from ..calendar import finding
-from ..calendar.entries import REMINDER, Entry, after, aware, is_before
-from ..calendar.store import Store
-from ..calendar.wording import Words, ask_time
+from . import finding
+from .entries import REMINDER, Entry, after, aware, is_before
+from .store import Store
+from .wording import Words, ask_time
 
-say = Texts(__file__)
+say = Texts(__file__, "reminders.toml")
 
 
 def wording(ctx: Context) -> Words:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from assistant.plugin import Context, Listing, Result, Row, When, glance
 
-from ..calendar import finding
-from ..calendar.entries import REMINDER, Entry
-from ..calendar.store import Store
-from ..calendar.wording import MOST_LISTED
+from . import finding
+from .entries import REMINDER, Entry
+from .store import Store
+from .wording import MOST_LISTED
 from .changing import wording
 
 GLANCED = 5

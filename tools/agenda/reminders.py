@@ -22,10 +22,10 @@ from assistant.plugin import (
 )
 from assistant.plugin.context import MOST_OPTIONS
 
-from ..calendar import finding
-from ..calendar.entries import EVENT, REMINDER, Entry, is_before
-from ..calendar.store import Store
-from ..calendar.wording import ask_time, warn_if_silent
+from . import finding
+from .entries import EVENT, REMINDER, Entry, is_before
+from .store import Store
+from .wording import ask_time, warn_if_silent
 from . import changing, listing
 from .changing import wording
 
@@ -49,7 +49,7 @@ def _waking(time: When, arguments: Mapping[str, Any], now: datetime) -> When:
     return time if time.names_day or start - now < NEAR else replace(time, start=start + HALF_DAY)
 
 
-@tool(risk="add", kind="reminder", verb="add")
+@tool(risk="add", proposes=True, kind="reminder", verb="add")
 def create_reminder(
     ctx: Context,
     time: Annotated[When, Adjusted(_waking)],
@@ -97,7 +97,7 @@ def list_reminders(ctx: Context, date: Period | None = None, query: str = "") ->
     return Result(str(finding.not_found(store, REMINDER, query, date)))
 
 
-@tool(risk="change", kind="reminder", verb="complete")
+@tool(risk="change", proposes=True, kind="reminder", verb="complete")
 def complete_reminder(ctx: Context, text: Ref) -> Result:
     """Mark a reminder, task or list item as done.
 
@@ -108,7 +108,7 @@ def complete_reminder(ctx: Context, text: Ref) -> Result:
     return changing.complete(store, changing.choose(store, text))
 
 
-@tool(risk="change", kind="reminder", verb="move")
+@tool(risk="change", proposes=True, kind="reminder", verb="move")
 def reschedule_reminder(ctx: Context, text: Ref, time: NewTime, date: Period | None = None) -> Result:
     """Move or snooze a reminder or alarm.
 
@@ -121,7 +121,7 @@ def reschedule_reminder(ctx: Context, text: Ref, time: NewTime, date: Period | N
     return changing.reschedule(store, changing.choose(store, text, date), time, once=bool(date and date.names_day))
 
 
-@tool(risk="change", kind="reminder", verb="delete")
+@tool(risk="change", proposes=True, kind="reminder", verb="delete")
 def delete_reminder(ctx: Context, text: Ref, date: Period | None = None, all: bool = False) -> Result:
     """Cancel or delete reminders or alarms.
 

@@ -1,1 +1,0 @@
-"""Reminders, alarms and timers, kept as tasks in the calendar's vdir."""
