@@ -19,13 +19,14 @@ CLASHES_AHEAD = timedelta(days=60)  # how far a new series is checked
 
 
 @tool(risk="add", proposes=True, kind="event", verb="add")
-def create_event(ctx: Context, title: str, time: When, location: str = "") -> Result:
+def create_event(ctx: Context, title: str, time: When, location: str = "", link: str = "") -> Result:
     """Add an event or meeting to the calendar.
 
     Args:
         title: what the event is
         time: when it happens
         location: where it happens
+        link: its web address
     """
     from . import editing
 
@@ -52,13 +53,25 @@ def create_event(ctx: Context, title: str, time: When, location: str = "") -> Re
 
 
 @tool(risk="change", proposes=True, kind="event", verb="move")
-def move_event(ctx: Context, title: Ref, time: NewTime, date: Period | None = None, series: bool = False) -> Result:
+def move_event(
+    ctx: Context,
+    title: Ref,
+    time: NewTime,
+    date: Period | None = None,
+    location: str = "",
+    keep: str = "",
+    all: bool = False,
+    series: bool = False,
+) -> Result:
     """Move a calendar event to another time.
 
     Args:
         title: which event
         time: the new time
         date: its old time
+        location: its new place
+        keep: events or days to leave alone
+        all: all of them
         series: every repeat
     """
     from . import editing
@@ -83,15 +96,25 @@ def move_event(ctx: Context, title: Ref, time: NewTime, date: Period | None = No
 
 @tool(risk="change", proposes=True, kind="event", verb="delete")
 def delete_event(
-    ctx: Context, title: Ref = Ref(), date: Period | None = None, all: bool = False, series: bool = False
+    ctx: Context,
+    title: Ref = Ref(),
+    date: Period | None = None,
+    keep: str = "",
+    last: Period | None = None,
+    all: bool = False,
+    series: bool = False,
+    state: finding.State | None = None,
 ) -> Result:
     """Cancel or delete events from the calendar.
 
     Args:
         title: which event
         date: its day or time
+        keep: events or days to leave alone
+        last: the last day that stays
         all: all of them
         series: every repeat
+        state: only those in this state
     """
     from . import editing
 

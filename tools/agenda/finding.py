@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
+from typing import Literal
 
 from assistant.dates.clocks import HALF_DAY
 from assistant.plugin import NotFound, Ref, When, best_matches
@@ -11,6 +12,8 @@ from assistant.plugin.matching import alike, key_terms, terms
 from .entries import EVENT, REMINDER, Entry, aware, seconds
 from .store import Store
 from .wording import Words
+
+State = Literal["past", "overdue", "open", "done"]
 
 # Words that name the kind of thing, never one of them.
 KIND_WORDS = {

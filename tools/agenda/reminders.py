@@ -52,9 +52,12 @@ def _waking(time: When, arguments: Mapping[str, Any], now: datetime) -> When:
 @tool(risk="add", proposes=True, kind="reminder", verb="add")
 def create_reminder(
     ctx: Context,
-    time: Annotated[When, Adjusted(_waking)],
+    time: Annotated[
+        When | None, Adjusted(_waking), Needed(unless=lambda arguments: bool(arguments.get("todo")))
+    ] = None,
     text: Annotated[str, Needed(unless=_needs_no_text)] = "",
     alarm: bool = False,
+    todo: bool = False,
 ) -> Result:
     """Set a reminder, alarm or timer.
 
@@ -62,6 +65,7 @@ def create_reminder(
         time: when to ring
         text: what to remind of
         alarm: an alarm or timer
+        todo: a task that needs no time
     """
     from . import tasks
 
@@ -98,7 +102,15 @@ def list_reminders(ctx: Context, date: Period | None = None, query: str = "") ->
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="complete")
-def complete_reminder(ctx: Context, text: Ref) -> Result:
+def complete_reminder(
+    ctx: Context,
+    text: Ref,
+    title: str = "",
+    date: Period | None = None,
+    keep: str = "",
+    all: bool = False,
+    state: finding.State | None = None,
+) -> Result:
     """Mark a reminder, task or list item as done.
 
     Args:
@@ -109,7 +121,16 @@ def complete_reminder(ctx: Context, text: Ref) -> Result:
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="move")
-def reschedule_reminder(ctx: Context, text: Ref, time: NewTime, date: Period | None = None) -> Result:
+def reschedule_reminder(
+    ctx: Context,
+    text: Ref,
+    time: NewTime,
+    date: Period | None = None,
+    keep: str = "",
+    all: bool = False,
+    series: bool = False,
+    state: finding.State | None = None,
+) -> Result:
     """Move or snooze a reminder or alarm.
 
     Args:
@@ -122,7 +143,16 @@ def reschedule_reminder(ctx: Context, text: Ref, time: NewTime, date: Period | N
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="delete")
-def delete_reminder(ctx: Context, text: Ref, date: Period | None = None, all: bool = False) -> Result:
+def delete_reminder(
+    ctx: Context,
+    text: Ref,
+    date: Period | None = None,
+    keep: str = "",
+    last: Period | None = None,
+    all: bool = False,
+    series: bool = False,
+    state: finding.State | None = None,
+) -> Result:
     """Cancel or delete reminders or alarms.
 
     Args:
