@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import Literal
 
-from assistant.plugin import Context, Listing, Result, Row, When, glance
+from assistant.plugin import Context, Listing, Period, Result, Row, When, glance, tool
 
 from . import finding
 from .entries import REMINDER, Entry
@@ -13,6 +14,28 @@ from .changing import wording
 
 GLANCED = 5
 MOST_OVERDUE = 10  # in a list that must be cut, so that old ones do not crowd out the coming ones
+
+
+@tool(risk="read", kind="reminder", verb="find")
+def list_reminders(
+    ctx: Context,
+    date: Period | None = None,
+    query: str = "",
+    state: Literal["past", "overdue", "open", "done"] | None = None,
+    ask: Literal["when", "next", "count"] | None = None,
+) -> Result:
+    """Show reminders, alarms and to-dos.
+
+    Args:
+        date: day or period
+        query: reminder to look for
+        state: only those in this state
+        ask: what is asked about them
+    """
+    store = Store(ctx)
+    if reminders := listed(store, date, query):
+        return show(store, reminders)
+    return Result(str(finding.not_found(store, REMINDER, query, date)))
 
 
 def listed(store: Store, period: When | None = None, query: str = "") -> list[Entry]:

@@ -26,7 +26,7 @@ from . import finding
 from .entries import EVENT, REMINDER, Entry, is_before
 from .store import Store
 from .wording import ask_time, warn_if_silent
-from . import changing, listing
+from . import changing
 from .changing import wording
 
 NEAR = timedelta(hours=4)
@@ -85,20 +85,6 @@ def create_reminder(
     warn_if_silent(ctx, due)
     reply = words("set" if text.strip() else "alarm_set", title=reminder.title, when=words.schedule(reminder))
     return Result(reply, [], [words.item(reminder)], [change], [Preview(None, words.line(reminder))])
-
-
-@tool(risk="read", kind="reminder", verb="find")
-def list_reminders(ctx: Context, date: Period | None = None, query: str = "") -> Result:
-    """Show the reminders and alarms that are set.
-
-    Args:
-        date: day or period
-        query: reminder to look for
-    """
-    store = Store(ctx)
-    if reminders := listing.listed(store, date, query):
-        return listing.show(store, reminders)
-    return Result(str(finding.not_found(store, REMINDER, query, date)))
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="complete")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import Literal
 
 from assistant.dates.clocks import DAY, HOUR, at, since_midnight
 from assistant.plugin import Context, Listing, Period, Result, Row, View, When, glance, tool
@@ -11,18 +12,31 @@ from .entries import EVENT, REMINDER, Entry, aware
 from .store import Store
 from .wording import MOST_LISTED, Words
 
+Ask = Literal[
+    "next", "first", "final", "when", "where", "end", "length", "last", "count", "hours", "clashes", "busiest", "until"
+]
+
 SHORTEST_GAP = timedelta(minutes=15)
 MOST_FREE_DAYS = 31
 
 
 @tool(risk="read", kind="event", verb="find")
-def query_schedule(ctx: Context, date: Period | None = None, query: str = "", free: bool = False) -> Result:
+def query_schedule(
+    ctx: Context,
+    date: Period | None = None,
+    query: str = "",
+    length: When | None = None,
+    free: bool = False,
+    ask: Ask | None = None,
+) -> Result:
     """Look up events or free time in the calendar.
 
     Args:
         date: day or period
         query: event to look for
+        length: of the free slot that is wanted
         free: asks for free time
+        ask: what is asked
     """
     store, words = Store(ctx), Words(ctx)
     period = date or When(ctx.now.date())
