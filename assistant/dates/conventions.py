@@ -23,6 +23,7 @@ class Conventions:
     day_first: bool = False
     twelve_hour: bool = False
     week_start: int = 0  # Monday
+    country: str = ""  # whose holidays count, if the settings name one
 
     @classmethod
     def of(cls, settings: "Settings") -> "Conventions":
@@ -35,6 +36,7 @@ class Conventions:
             day_first if order == "auto" else order == "day-first",
             twelve_hour if clock == "auto" else clock == "12h",
             _WEEKDAYS.index(settings["locale.week_start"]),
+            "" if settings["locale.country"] == "auto" else settings["locale.country"].upper(),
         )
 
 

@@ -1,12 +1,17 @@
 """A repeat as an RRULE, and the days on which it falls."""
 
 from datetime import UTC, date, datetime, time
+from itertools import takewhile
 
-from assistant.dates.clocks import Length, at, since_midnight
+from assistant.dates.clocks import DAY, Length, at, since_midnight
+from assistant.dates.conventions import Conventions
 from assistant.dates.days import fits, is_day_of_month
+from assistant.dates.lunar import from_lunar, to_lunar
 from assistant.dates.said import Said, only, without
+from assistant.dates.workdays import workday
 
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_LUNAR_YEARS = 30  # for which a yearly lunar repeat is listed
 
 
 def frequency(every: Length) -> tuple[str, int]:
@@ -66,3 +71,25 @@ def ending(rrule: str, start: date, last: date) -> str:
     if not isinstance(last, datetime):
         last = at(last, since_midnight(time.max), start.tzinfo)
     return f"{rrule};UNTIL={last.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def last_day(rrule: str, start: date) -> date | None:
+    """The day of a rule's UNTIL."""
+    if not (until := rrule.partition(";UNTIL=")[2]):
+        return None
+    last = datetime.fromisoformat(until)
+    return (last.astimezone(start.tzinfo) if last.tzinfo and isinstance(start, datetime) else last).date()
+
+
+def lunar_days(lunar: tuple[int, int], first: date, *, monthly: bool) -> list[date]:
+    month, number = lunar
+    if monthly:
+        return [day for step in range(3 * 366) if to_lunar(day := first + step * DAY).day == number]
+    year = to_lunar(first).year
+    return [first, *(from_lunar(year + step, month, number) for step in range(1, _LUNAR_YEARS))]
+
+
+def working_days(first: date, conventions: Conventions) -> list[date]:
+    days = (first + step * DAY for step in range((date(first.year + 2, 1, 1) - first).days))
+    known = takewhile(lambda day: not workday(day, conventions).guessed, days)
+    return [day for day in known if workday(day, conventions).works]

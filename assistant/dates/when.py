@@ -18,6 +18,7 @@ from assistant.dates.clocks import (
     since_midnight,
     usual_clock,
 )
+from assistant.dates.conventions import Conventions
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,27 @@ class When:
         rule, _, until = (self.repeat or "").partition(";UNTIL=")
         return ending(rule, start, date.fromisoformat(until)) if until.isdigit() else self.repeat
 
+    def explicit_days(self, conventions: Conventions) -> list[date] | None:
+        """Each day of a repeat that no RRULE can say, from its start; None for any other.
+
+        Lunar ones are listed for decades. Working days are listed to the end of the last year whose holidays are known,
+        two years at most, and after that year `repeat` holds as it is: Monday to Friday.
+        """
+        from assistant.dates import repeats
+
+        if not (self.repeat and self.start and (self.lunar or self.workdays)):
+            return None
+        first = day_of(self.start)
+        if self.lunar:
+            days = repeats.lunar_days(self.lunar, first, monthly="MONTHLY" in self.repeat)
+        else:
+            days = repeats.working_days(first, conventions)
+        last = repeats.last_day(self.repeat, self.start) or date.max
+        return [day for day in days if day <= last and not self.leaves_out(day)] or None
+
+    def leaves_out(self, day: date) -> bool:
+        return any(first <= day < end for first, end in self.skips)
+
     def to_json(self) -> dict[str, Any]:
         return {name: _plain(value) for name, value in vars(self).items()}
 
@@ -123,6 +145,9 @@ class When:
         readers |= {
             "shifted_clock": time.fromisoformat,
             "part_of_day": lambda both: tuple(map(time.fromisoformat, both)),
+            "also": lambda others: tuple(map(cls.from_json, others)),
+            "skips": lambda runs: tuple(tuple(map(date.fromisoformat, run)) for run in runs),
+            "lunar": tuple,
         }
         return cls(
             **{k: readers[k](value) if k in readers and value is not None else value for k, value in data.items()}
@@ -163,6 +188,8 @@ def _on(day: date, clock: timedelta, old: date) -> datetime:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, When):
+        return value.to_json()
     if isinstance(value, tuple):
         return list(map(_plain, value))
     if isinstance(value, timedelta):

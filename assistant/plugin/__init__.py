@@ -1,5 +1,6 @@
 """Everything that a plugin needs; docs/plugins.md shows how to write one."""
 
+from assistant import dates
 from assistant.dates import When
 from assistant.errors import AssistantError, NotFound, Transient, Uncertain, UsageError
 from assistant.plugin.context import Context, Option, Question
@@ -49,6 +50,7 @@ __all__ = [
     "anchor",
     "best_matches",
     "command",
+    "dates",
     "glance",
     "is_listening",
     "job",
