@@ -1,6 +1,8 @@
 """llama-cpp-python's low-level module, without the rest of its package, which takes twice as long to import."""
 
+import ctypes
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -12,12 +14,24 @@ if _spec is None or _spec.origin is None:
 
 RELEASE = Path(_spec.origin).read_bytes()  # the file that states the version
 
+# A thread that spins while it waits for another keeps it from the core, when there is other work. OpenMP reads these
+# as it loads: the first is GNU's, the second LLVM's and Intel's.
+os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+os.environ.setdefault("KMP_BLOCKTIME", "0")
+
 _empty = importlib.util.module_from_spec(_spec)
 sys.modules.setdefault("llama_cpp", _empty)
 try:
     from llama_cpp import llama_cpp as llama
+    from llama_cpp._ctypes_extensions import load_shared_library
 finally:
     if sys.modules["llama_cpp"] is _empty:  # whoever imports the package itself gets all of it
         del sys.modules["llama_cpp"]
 
-__all__ = ["RELEASE", "llama"]
+# The binding leaves out the tensors of a graph.
+ggml = load_shared_library("ggml-base", llama._base_path)
+ggml.ggml_get_name.restype, ggml.ggml_get_name.argtypes = ctypes.c_char_p, [ctypes.c_void_p]
+ggml.ggml_nrows.restype, ggml.ggml_nrows.argtypes = ctypes.c_int64, [ctypes.c_void_p]
+ggml.ggml_backend_tensor_get.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t]
+
+__all__ = ["RELEASE", "ggml", "llama"]

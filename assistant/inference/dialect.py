@@ -9,6 +9,7 @@ class Marker(Enum):
     BOS = auto()
     EOS = auto()
     TURN = auto()
+    ROLE_END = auto()
     TURN_END = auto()
     DECLARATION = auto()
     DECLARATION_END = auto()
@@ -108,4 +109,13 @@ QWEN_INSTRUCT = Dialect("qwen-instruct", QWEN3.markers, JsonStyle(padding="\n"))
 CHATML_JSON = Dialect("chatml-json", _CHATML_TURNS | _TOOLS | _TAUGHT, JsonStyle())
 GEMMA_JSON = Dialect("gemma-json", _GEMMA_TURNS | _TOOLS | _TAUGHT, JsonStyle(system_role="user", model_role="model"))
 
-DIALECTS = {each.name: each for each in (FUNCTIONGEMMA, SMOLLM2, QWEN3, QWEN_INSTRUCT, CHATML_JSON, GEMMA_JSON)}
+_GRANITE_TURNS = {
+    Marker.TURN: "<|start_of_role|>",
+    Marker.ROLE_END: "<|end_of_role|>",
+    Marker.TURN_END: "<|end_of_text|>",
+}
+GRANITE = Dialect("granite", _GRANITE_TURNS | _TOOLS | _QWEN, JsonStyle(padding="\n"))
+
+DIALECTS = {
+    each.name: each for each in (FUNCTIONGEMMA, GRANITE, SMOLLM2, QWEN3, QWEN_INSTRUCT, CHATML_JSON, GEMMA_JSON)
+}

@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from assistant.errors import AssistantError
 from assistant.inference.binding import llama
@@ -45,6 +45,19 @@ class Tokenizer:
             else:
                 tokens += [self.ids[piece] for piece in pieces if isinstance(piece, Marker) and piece in self.ids]
         return tuple(tokens)
+
+    def spans(self, text: str) -> tuple[list[int], list[int]]:
+        """The tokens of plain text, and the offset in it where each ends. Part of a character counts as all of it."""
+        text = text.replace("\N{LOWER ONE EIGHTH BLOCK}", " ")  # SentencePiece's own sign for a space
+        tokens = [token for part in self._cuts.split(text) for token in self._tokenize(part, special=False)]
+        data = text.encode(errors="replace")
+        characters_in = [0, *accumulate(int(byte & 0xC0 != 0x80) for byte in data)]
+        ends, reached = [], 0
+        for piece in map(self.piece, tokens):
+            if (start := data.find(piece, reached)) >= 0:  # a byte that the vocabulary lacks is skipped
+                reached = start + len(piece)
+            ends.append(characters_in[reached])
+        return tokens, ends
 
     def symbols(self, token: int) -> Sequence[int | Marker]:
         """The marker that a token is, or else its bytes. One that a model should never write has neither."""

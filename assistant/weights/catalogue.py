@@ -78,8 +78,10 @@ def _model(name: str, table: Any) -> Model:
     model = Model(**defaults | table | {"name": name, "levels": levels, "checkpoint": checkpoint})
     if not levels or not all(map(names.NAME.fullmatch, [name, *levels])):
         raise ValueError("needs a name and at least one level, written with a-z, 0-9, '.', '_' and '-'")
-    if checkpoint and (model.dialect != "smollm2" or set(checkpoint) != CHECKPOINT_FILES):
-        raise ValueError(f"can have a checkpoint only if it is SmolLM2, of {', '.join(sorted(CHECKPOINT_FILES))}")
+    if checkpoint and (model.dialect not in {"granite", "smollm2"} or set(checkpoint) != CHECKPOINT_FILES):
+        raise ValueError(
+            f"can have a checkpoint only if it is Granite or SmolLM2, of {', '.join(sorted(CHECKPOINT_FILES))}"
+        )
     for level in levels:
         if not any(map(model.fetches, [level, *names.sources_for(level)])):
             raise ValueError(f"needs a file for the level {level}, which cannot be quantized from another")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from assistant.errors import UsageError
 
-Dialect = Literal["functiongemma", "smollm2", "qwen3", "qwen-instruct", "chatml-json", "gemma-json"]
+Dialect = Literal["functiongemma", "granite", "smollm2", "qwen3", "qwen-instruct", "chatml-json", "gemma-json"]
 Planner = Literal["guided", "open"]
 
 DEFAULT_LEVEL = "q8_0"
@@ -36,7 +36,7 @@ def sources_for(level: str) -> tuple[str, ...]:
 
 
 def default_planner(dialect: Dialect) -> Planner:
-    return "guided" if dialect in {"functiongemma", "smollm2"} else "open"
+    return "guided" if dialect in {"functiongemma", "granite", "smollm2"} else "open"
 
 
 def size_text(size: int) -> str:
