@@ -4,8 +4,8 @@ The binding's `Llama` class is not used: it reserves a row of logits for every t
 FunctionGemma's vocabulary is half a gigabyte.
 """
 
-import ctypes
 import os
+import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -22,11 +22,6 @@ from assistant.settings import Settings
 MOST_THREADS = 8  # a model of this size gains nothing from more, and each pass waits for the slowest
 
 
-@llama.llama_log_callback  # type: ignore[untyped-decorator]
-def _discard_log(level: int, text: bytes, user_data: object) -> None:
-    pass
-
-
 def default_threads() -> int:
     """One for each physical core that this process may use. Two threads on one core only wait for each other."""
     if not hasattr(os, "sched_getaffinity"):
@@ -37,7 +32,6 @@ def default_threads() -> int:
 
 
 def supports_gpu() -> bool:
-    llama.llama_log_set(_discard_log, ctypes.c_void_p())
     llama.llama_backend_init()
     return bool(llama.llama_supports_gpu_offload())
 
@@ -48,6 +42,8 @@ class Engine:
         self.threads: int = settings["model.threads"] or default_threads()
         self.capacity: int = settings["model.context"]
         self._resources = ExitStack()
+        # At the latest when Python exits: Metal aborts a process that ends with a model still loaded.
+        self.close = weakref.finalize(self, self._resources.close)
         wanted, possible = settings["model.device"], supports_gpu()
         if wanted == "gpu" and not possible:
             raise AssistantError("model.device is gpu, but this build of llama-cpp-python has no GPU support.")
@@ -82,12 +78,9 @@ class Engine:
         try:
             self._middle = MiddleLayer(self._model, self._resources, **self._options)
         except MemoryError:
-            self.close()
+            self._resources.close()
             return False
         return True
-
-    def close(self) -> None:
-        self._resources.close()
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[States]:
         """For each sequence, a row of `width` numbers for each token: the state of the middle layer."""
