@@ -1,27 +1,19 @@
 """Finds plugins, and the commands that they add, without importing them."""
 
 import ast
-import importlib
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 from assistant import SHIPPED, environment
-from assistant.errors import AssistantError
-from assistant.printing import aside
 
 BUILT_IN_PACKAGE = "assistant.tools"
 USER_PACKAGE = "assistant_user_plugins"
 ENTRY_POINT_GROUP = "assistant.plugins"
-
-
-class BrokenPlugin(AssistantError):
-    pass
 
 
 class Source(NamedTuple):
@@ -68,17 +60,6 @@ def sources() -> list[Source]:
     return in_folders + [Source(name, module, _locate(module)) for name, module in _entry_points()]
 
 
-def import_module(name: str) -> ModuleType:
-    """Raises BrokenPlugin, which names the line at fault."""
-    if name.startswith(USER_PACKAGE):
-        sys.modules.setdefault(USER_PACKAGE, ModuleType(USER_PACKAGE)).__path__ = [str(environment.plugins_dir())]
-    try:
-        with aside():
-            return importlib.import_module(name)
-    except (Exception, SystemExit) as error:
-        raise BrokenPlugin(f"Skipped a broken plugin, {describe(error, name)}") from error
-
-
 def describe(error: BaseException, module: str) -> str:
     """The error, after the last line of the plugin's own code that led to it."""
     import traceback
@@ -89,7 +70,7 @@ def describe(error: BaseException, module: str) -> str:
         places, reason = [*places, (error.filename or "", error.lineno)], error.msg
     path = next((each.path for each in sources() if f"{module}.".startswith(f"{each.module}.")), None)
     own = [f"{file}, line {line}" for file, line in places if path and Path(file).is_relative_to(path)]
-    hint = " (save it as UTF-8)" * ("null bytes" in reason)
+    hint = " (save it as UTF-8)" if "null bytes" in reason else ""
     return f"{own[-1] if own else path or module}: {type(error).__name__}: {reason}{hint}"
 
 

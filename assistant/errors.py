@@ -34,5 +34,13 @@ class Uncertain(AssistantError):
     """An outside effect may or may not have happened. The message is shown as it is."""
 
 
+class TimedOut(AssistantError):
+    """A plugin's code was given up."""
+
+
+class PluginFault(AssistantError):
+    """A bug in a plugin, named with its file and line."""
+
+
 class Transient(AssistantError):
     """A fault that may pass, so that trying again is worthwhile."""

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from assistant import SHIPPED, environment, settings_schema
-from assistant.errors import NotFound, UsageError
+from assistant.errors import AssistantError, NotFound, UsageError
 
 DEFAULTS_FILE = SHIPPED / "config.toml"
 
@@ -21,10 +22,35 @@ class Settings:
     @classmethod
     def load(cls) -> "Settings":
         """Raises a UsageError that names each wrong key or value."""
-        path = environment.config_file()
+        return cls._read(environment.config_file())
+
+    @classmethod
+    def usable(cls) -> tuple["Settings", str]:
+        """For work that a mistake in the file must not stop: the last good settings, and what is wrong now.
+
+        Where none were kept, the file's right keys stand in for them.
+        """
+        try:
+            return cls.load(), ""
+        except (UsageError, OSError) as error:
+            fault = str(error)
+        with suppress(UsageError, OSError):
+            if _last_good_file().exists():
+                return cls._read(_last_good_file()), fault
+        defaults, right = read_toml(DEFAULTS_FILE), {}
+        with suppress(UsageError, OSError):
+            right = settings_schema.right_part(read_toml(environment.config_file()), defaults)
+        return cls._overlaid(defaults, right), fault
+
+    @classmethod
+    def _read(cls, path: Path) -> "Settings":
         defaults, own = read_toml(DEFAULTS_FILE), read_toml(path)
         if faults := list(settings_schema.faults(own, defaults)):
             raise UsageError("\n".join(f"{path}: {fault}" for fault in faults))
+        return cls._overlaid(defaults, own)
+
+    @classmethod
+    def _overlaid(cls, defaults: dict[str, Any], own: dict[str, Any]) -> "Settings":
         return cls({name: defaults.get(name, {}) | own.get(name, {}) for name in defaults | own})
 
     def __getitem__(self, key: str) -> Any:
@@ -43,11 +69,35 @@ class Settings:
             return default
 
     def folder(self, key: str, default_name: str) -> Path:
-        """The folder that a setting names, or else one in the data folder."""
+        """The folder that a setting names, or else one in the data folder.
+
+        Where the schema says that it `exists`, a missing one is an error: its disk may not be mounted.
+        """
         try:
-            return environment.data_dir() / Path(self.get(key) or default_name).expanduser()
+            folder = environment.data_dir() / Path(self.get(key) or default_name).expanduser()
         except RuntimeError as error:
             raise UsageError(f"{environment.config_file()}: {key} begins with an unknown ~user.") from error
+        if settings_schema.must_exist(key) and (self.get(key) or folder.is_symlink()) and not folder.exists():
+            raise AssistantError(
+                f"The folder {folder} is not there. Connect its disk, or make it, or change {key}."
+            )
+        return folder
+
+
+def keep_as_last_good() -> None:
+    """Copy the user's file for `Settings.usable`, if it is right."""
+    from assistant.storage import read_or_none, write_atomic
+
+    with suppress(ValueError, OSError):
+        content = read_or_none(environment.config_file()) or b""
+        if content != read_or_none(_last_good_file()):
+            own = tomllib.loads(content.decode("utf-8-sig"))
+            if not any(settings_schema.faults(own, read_toml(DEFAULTS_FILE))):
+                write_atomic(_last_good_file(), content)
+
+
+def _last_good_file() -> Path:
+    return environment.state_dir() / "last-good-config.toml"
 
 
 def as_tables(key: str, value: Any) -> dict[str, Any]:
@@ -91,7 +141,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         # The line is quoted with its escapes, since a pasted no-break space looks like any other.
         found = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1 if found else -1]
-        raise UsageError(f"{path} is not valid TOML: {error}" + f": {line[:200]!r}" * bool(line)) from error
+        quoted = f": {line[:200]!r}" if line else ""
+        raise UsageError(f"{path} is not valid TOML: {error}{quoted}") from error
 
 
 def _read(path: Path) -> str:

@@ -11,6 +11,8 @@ from assistant import discovery
 
 Rule = Mapping[str, Any]
 
+RETIRED = {"model.adapter"}  # an older file may still hold these, which do nothing
+
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 _IN_WORDS = {
     "boolean": "true or false, with no quotes",
@@ -35,6 +37,15 @@ def faults(own: Mapping[str, Any], defaults: Mapping[str, Any]) -> Iterator[str]
             yield unknown(table, defaults)
 
 
+def right_part(own: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The tables without their wrong keys."""
+    return {
+        table: {name: value for name, value in entries.items() if not any(faults({table: {name: value}}, defaults))}
+        for table, entries in own.items()
+        if isinstance(entries, dict)
+    }
+
+
 def rule(key: str, defaults: Mapping[str, Any]) -> Rule | None:
     """None when there is no such setting."""
     table, _, name = key.partition(".")
@@ -44,6 +55,10 @@ def rule(key: str, defaults: Mapping[str, Any]) -> Rule | None:
     if table not in defaults or (name and name not in defaults[table]):
         return None
     return {"type": _TYPES[type(defaults[table][name] if name else defaults[table])], **_rules().get(key, {})}
+
+
+def must_exist(key: str) -> bool:
+    return bool(_rules().get(key, {}).get("exists"))
 
 
 def is_plugin(name: str) -> bool:
@@ -67,6 +82,8 @@ def nearest(word: str, words: Iterable[str]) -> str:
 
 
 def _faults(key: str, value: Any, defaults: Mapping[str, Any]) -> Iterator[str]:
+    if key in RETIRED:
+        return
     if (found := rule(key, defaults)) is None:
         yield unknown(key, defaults)
     elif cure := _cure(value, found):

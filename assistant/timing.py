@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 from assistant.errors import AssistantError
-from assistant.printing import aside
+from assistant.printing import divert_threads
 
 T = TypeVar("T")
+
+GLANCE_SECONDS = 0.05  # how often a wait looks at the clock and for a cancel
 
 _current: ContextVar["Task[Any] | None"] = ContextVar("task", default=None)
 
@@ -53,20 +55,30 @@ class Task(Generic[T]):
         self.stopwatch = Stopwatch()
         self.abandoned = False
         self.future: Future[T] = Future()
+        divert_threads()
         Thread(target=self._run, args=[work], daemon=True).start()
 
     def ends_within(self, seconds: float) -> bool:
         return bool(wait([self.future], seconds).done)
 
+    def ends_in_time(self, seconds: float, waiting_seconds: float, cancelled: Event | None = None) -> bool:
+        """Wait until it has run for `seconds`, or has spent `waiting_seconds` off the clock."""
+        while not self.ends_within(GLANCE_SECONDS):
+            spent = self.stopwatch.seconds > seconds or self.stopwatch.paused_seconds > waiting_seconds
+            if spent or (cancelled and cancelled.is_set()):
+                return False
+        return True
+
+    def abandon(self) -> None:
+        """Nobody will take its result, and it ends when it next comes back from `off_the_clock`."""
+        self.abandoned = True
+
     def _run(self, work: Callable[[], T]) -> None:
         _current.set(self)
         try:
-            with aside():
-                self.future.set_result(work())
-        except Exception as error:
+            self.future.set_result(work())
+        except BaseException as error:  # also sys.exit(), which must not end the program of whoever waits
             self.future.set_exception(error)
-        except BaseException as error:  # such as sys.exit(), which must not end the program of whoever waits
-            self.future.set_exception(RuntimeError(f"it raised {error!r}").with_traceback(error.__traceback__))
 
 
 @contextmanager

@@ -33,6 +33,7 @@ class Dialogue:
     last: Call | None = None  # for "and on Friday?"
     pending: Pending | None = None
     memory: list[Any] = field(default_factory=list)  # a planner's own record of earlier turns, as JSON
+    own_changes: Sequence[str] = ()  # the last requests here that changed something: "undo" reverses those unasked
 
     def begin(self, now: datetime) -> None:
         if self.at and abs(now - datetime.fromisoformat(self.at)) > IDLE_LIMIT:

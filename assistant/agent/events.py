@@ -44,10 +44,11 @@ class Confirmation:
     tool: str = ""
     risk: Risk | None = None
     personal: bool = False  # only a person may approve it: not `--yes`, and not for always
+    once: bool = False  # "Always allow" would not have covered it, so it is not offered
 
     @property
     def may_be_always(self) -> bool:
-        return self.risk == "change" and not self.personal
+        return self.risk == "change" and not (self.personal or self.once)
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Call:
     answers: Mapping[str, str] = field(default_factory=dict)  # to the questions that the tool has asked
     must_ask: bool = False  # any change asks first, whatever the settings allow
     id: str = field(default_factory=new_request_id)
+    caveat: str = ""  # a sentence on what is doubtful in the reading; the call asks, and shows it first
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ class Outcome:
     @property
     def changed(self) -> bool:
         """Whether there is something to undo."""
-        return self.status is Status.DONE and bool(self.result.changes)
+        undoes = self.result.reverses and self.result.reverses.state != "done"
+        return self.status is Status.DONE and bool(self.result.changes) and not undoes
 
     def to_json(self) -> dict[str, Any]:
         return {"tool": self.call.tool, "arguments": self.arguments, "missing": self.missing, "asks": self.asks}

@@ -12,12 +12,12 @@ from assistant import discovery
 from assistant.agent.completing import completed
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
-from assistant.agent.guards import Cancelled, Guards, Resting, TimedOut
+from assistant.agent.guards import Cancelled, Guards, Resting
 from assistant.agent.permissions import Permit, Refused, permission
 from assistant.agent.resolving import InvalidCall, pointed_item, resolve, with_focus_as_text, with_references
 from assistant.agent.stand_ins import calls_to_try
-from assistant.errors import AssistantError, Conflict, NotFound, Uncertain
-from assistant.plugin import Context, Item, Preview, Question, Result, Texts, Tool
+from assistant.errors import AssistantError, Conflict, NotFound, TimedOut, Uncertain
+from assistant.plugin import Context, Item, Preview, Question, Ref, Result, Texts, Tool
 from assistant.plugin.committing import commit
 from assistant.plugin.parameters import Kind
 from assistant.settings import Settings
@@ -27,6 +27,7 @@ from assistant.timing import Stopwatch, Task
 say = Texts(__file__)
 
 MOST_CONFLICTS = 50  # other writers may get there first this often
+OWN_CHANGES_KEPT = 20
 # These say in their own words what happened.
 _FAULTS: dict[type[Exception], Fault] = {
     InvalidCall: "arguments",
@@ -98,7 +99,8 @@ class Executor:
             return Consent.NO
 
     def _context(self, call: Call) -> Context:
-        return Context(self.settings, self.now, self.language, self.dialogue.focus, call.answers, self.warnings)
+        focus, own = self.dialogue.focus, self.dialogue.own_changes
+        return Context(self.settings, self.now, self.language, focus, call.answers, self.warnings, own_changes=own)
 
     def _first_that_finds(self, call: Call) -> Outcome:
         call = with_focus_as_text(self.tools[call.tool], call, self.dialogue.focus)
@@ -116,7 +118,7 @@ class Executor:
         tool = self.tools[call.tool]
         ctx, started = self._started.pop(id(call), (self._context(call), None))
         resolved = resolve(tool, call, ctx)
-        permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx)
+        permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx, call.caveat)
         outcome = Outcome(call, Status.DONE, Result(), resolved.shown, resolved.missing)
         in_words = f"{tool.name}({', '.join(f'{name}: {value}' for name, value in resolved.shown.items())})"
         try:
@@ -161,35 +163,40 @@ class Executor:
         conflicts = 0
         while True:
             result = self._run(permit, values)
-            if result.changes and (permit.level == "ask" or result.caution):
-                permit.confirm(_previews(result), "changed_meanwhile" if permit.answers else "confirm", result.caution)
+            permit.confirm_changes(result)
             self._stop_if_cancelled()
             try:
-                commit(permit.ctx, result, self.request.id)
+                self._commit(permit.ctx, result)
             except Conflict:
-                if (conflicts := conflicts + 1) == MOST_CONFLICTS:
+                # Proposed afresh, an undo would take the other writer's change.
+                if result.reverses or (conflicts := conflicts + 1) == MOST_CONFLICTS:
                     raise
             else:
                 return result
 
     def _ask_first(self, permit: Permit, values: dict[str, Any], in_words: str) -> None:
         """A tool that does not merely propose is permitted on its arguments."""
-        if permit.level != "ask":
+        count = max((len(each.items) for each in values.values() if isinstance(each, Ref)), default=1)
+        if permit.level != "ask" and not permit.is_many(count):
             return
         tool, previews = permit.tool, [Preview(None, in_words)]
         if preview := tool.preview:
             previews = self._guards.wait(tool, Task(lambda: list(preview(permit.ctx, **values))))
-        permit.confirm(previews)
+        permit.confirm(previews, count=count)
         if tool.risk == "irreversible":
             permit.confirm(previews, "confirm_again")
 
     def _run_once(self, permit: Permit, values: dict[str, Any], started: Task[Result] | None) -> Result:
         """What such a tool has done is done: neither a conflict nor a late cancel runs it again or hides it."""
         result = self._run(permit, values, started)
-        if result.changes and (result.caution or permit.tool.risk == "read"):
-            permit.confirm(_previews(result), caution=result.caution)
-        commit(permit.ctx, result, self.request.id)
+        permit.confirm_changes(result, asked_first=True)
+        self._commit(permit.ctx, result)
         return result
+
+    def _commit(self, ctx: Context, result: Result) -> None:
+        commit(ctx, result, self.request.id)
+        if result.changes:
+            self.dialogue.own_changes = [*self.dialogue.own_changes, self.request.id][-OWN_CHANGES_KEPT:]
 
     def _run(self, permit: Permit, values: dict[str, Any], started: Task[Result] | None = None) -> Result:
         self._stop_if_cancelled()
@@ -198,7 +205,3 @@ class Executor:
     def _stop_if_cancelled(self) -> None:
         if self.request.cancelled.is_set():
             raise Cancelled
-
-
-def _previews(result: Result) -> Sequence[Preview]:
-    return result.previews or [Preview(None, result.reply)]

@@ -10,8 +10,9 @@ from threading import Event as Flag
 from typing import TypeVar
 
 from assistant import environment
-from assistant.errors import AssistantError, Transient, Uncertain
+from assistant.errors import AssistantError, TimedOut, Transient, Uncertain
 from assistant.plugin import Result, Series, Texts, Tool
+from assistant.plugin.guard import name_of, returned
 from assistant.settings import Settings
 from assistant.storage import write_atomic
 from assistant.text import Language
@@ -22,12 +23,7 @@ say = Texts(__file__)
 T = TypeVar("T")
 
 PASSING = Transient, ConnectionError, TimeoutError
-GLANCE_SECONDS = 0.05  # how often a wait looks at the clock and for a cancel
 GRACE_SECONDS = 2  # after a cancel, for an effect that is under way to say how it ended
-
-
-class TimedOut(AssistantError):
-    pass
 
 
 class Resting(AssistantError):
@@ -70,7 +66,7 @@ class Guards:
         """What the task returns. `effects` says that it may be changing something by itself."""
         limit = self.settings["guards.timeouts"].get(tool.name, self.settings["guards.timeout_seconds"])
         try:
-            ended = self._watch(task, limit)
+            ended = task.ends_in_time(limit, self.settings["guards.waiting_seconds"], self.cancelled)
         except KeyboardInterrupt:
             if not effects:
                 raise
@@ -80,8 +76,8 @@ class Guards:
             ended = task.ends_within(GRACE_SECONDS)
         self.stopwatch.excuse(task.stopwatch.paused_seconds)
         if ended:
-            return task.future.result()
-        task.abandoned = True
+            return returned(task, name_of(tool.function))
+        task.abandon()
         if effects:
             key = "uncertain_cancel" if self.cancelled.is_set() else "uncertain_timeout"
             raise Uncertain(say(self.language, key, tool=tool.name, seconds=limit))
@@ -92,13 +88,6 @@ class Guards:
     def cut(self, text: str) -> str:
         limit = self.settings["guards.result_characters"]
         return text if len(text) <= limit else f"{text[:limit]}\n{say(self.language, 'cut', limit=limit)}"
-
-    def _watch(self, task: Task[T], limit: float) -> bool:
-        while not task.ends_within(GLANCE_SECONDS):
-            waited_out = task.stopwatch.paused_seconds > self.settings["guards.waiting_seconds"]
-            if self.cancelled.is_set() or task.stopwatch.seconds > limit or waited_out:
-                return False
-        return True
 
     def _with_retries(self, tool: Tool, work: Callable[[], Result], started: Task[Result] | None) -> Result:
         for attempt in range(0 if tool.has_effects else self.settings["guards.retries"]):

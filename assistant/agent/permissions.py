@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from assistant.agent.events import Call, Confirmation, Consent, Request, Status
-from assistant.plugin import Context, Preview, Texts, Tool
+from assistant.plugin import Context, Preview, Result, Texts, Tool
 from assistant.plugin.committing import remember
 from assistant.settings import Settings
 from assistant.text import Language
@@ -27,9 +27,13 @@ def permission(tool: Tool, call: Call, settings: Settings) -> Permission:
     chosen: Permission | None = settings["permissions"].get(tool.name)
     if chosen == "deny":
         return chosen
-    if tool.risk == "irreversible" or (call.must_ask and tool.risk != "read"):
+    if tool.risk == "read":
+        return "ask" if call.caveat else chosen or "allow"
+    if tool.risk == "irreversible" or call.must_ask or call.caveat:
         return "ask"
-    return chosen or ("allow" if tool.risk == "read" or (tool.risk == "add" and call.sure) else "ask")
+    if tool.risk == "add":
+        return chosen or ("allow" if call.sure else "ask")
+    return (chosen or "ask") if call.sure else "ask"
 
 
 @dataclass
@@ -40,6 +44,7 @@ class Permit:
     level: Permission
     request: Request
     ctx: Context
+    caveat: str = ""  # the call's
     answers: list[Consent] = field(default_factory=list)
 
     @property
@@ -51,13 +56,29 @@ class Permit:
         answers = ", ".join(answer.name.lower() for answer in self.answers)
         return f"ask: {answers}" if answers else self.level
 
-    def confirm(self, previews: Sequence[Preview], lead: str = "confirm", caution: str = "") -> None:
+    def confirm_changes(self, result: Result, *, asked_first: bool = False) -> None:
+        """Ask about proposed changes where that is needed. `asked_first`: the call was permitted on its arguments."""
+        count = max(result.count, sum(change.after is None for change in result.changes) if not result.reverses else 0)
+        by_table = self.tool.risk == "read" if asked_first else self.level == "ask"
+        if result.changes and (by_table or result.caution or result.caveat or self.is_many(count)):
+            lead = "changed_meanwhile" if self.answers and not asked_first else "confirm"
+            previews = result.previews or [Preview(None, result.reply)]
+            self.confirm(previews, lead, count=count, caution=result.caution, caveat=result.caveat)
+
+    def is_many(self, count: int) -> bool:
+        """A change to several items is asked about whatever the settings allow."""
+        return count > 1 and self.tool.risk not in {"read", "add"}
+
+    def confirm(
+        self, previews: Sequence[Preview], lead: str = "confirm", *, count: int = 1, caution: str = "", caveat: str = ""
+    ) -> None:
         """Returns only on a yes."""
         tool, language = self.tool, self.ctx.language
-        prompt = f"{caution} {say(language, lead, action=ability(tool, language))}".strip()
-        confirmation = Confirmation(
-            prompt, previews, tool.name, tool.risk, bool(caution) or tool.risk == "irreversible"
-        )
+        doubts = list(filter(None, [self.caveat, caveat, say(language, "several", count=count) if count > 1 else ""]))
+        sentences = filter(None, [*doubts, caution, say(language, lead, action=ability(tool, language))])
+        personal = bool(caution) or tool.risk == "irreversible"
+        prompt = ("" if language == "zh" else " ").join(sentences)
+        confirmation = Confirmation(prompt, previews, tool.name, tool.risk, personal, once=bool(doubts))
         self.answers.append(consent := self.request.confirm(confirmation))
         if consent is Consent.UNANSWERED:
             raise Refused(Status.NEEDS_CONFIRMATION, unanswered(confirmation, language))

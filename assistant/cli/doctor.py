@@ -4,6 +4,7 @@ import os
 import platform
 import shlex
 from collections.abc import Callable, Iterator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -62,23 +63,21 @@ def _clock(settings: Settings) -> Iterator[Finding]:
 
 def _engine(settings: Settings) -> Iterator[Finding]:
     try:
-        import llama_cpp
-
-        from assistant.inference.engine import supports_gpu, usable_cores
-    except (ImportError, OSError, RuntimeError) as error:
-        yield Finding("Backend", f"llama.cpp does not load: {error}", "fault", "Install the assistant again.")
+        from assistant.inference.engine import default_threads, supports_gpu
+    except AssistantError as error:
+        yield Finding("Backend", str(error), "fault")
         return
     gpu = supports_gpu()
-    build = f"llama-cpp-python {llama_cpp.__version__} {'with' if gpu else 'without'} GPU offload"
+    build = f"llama-cpp-python {version('llama-cpp-python')} {'with' if gpu else 'without'} GPU offload"
     build += f", Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     if impossible := settings["model.device"] == "gpu" and not gpu:
         fix = "model.device is gpu. Run `assistant config set model.device auto`, or install a GPU build."
         yield Finding("Backend", build, "fault", fix)
     else:
         yield Finding("Backend", build)
-    cores = usable_cores()
+    cores = default_threads()
     threads = settings["model.threads"] or cores
-    detail = f"{threads}, of {cores} that this process may use"
+    detail = f"{threads}, where this machine suits {cores}"
     if threads > cores:
         yield Finding("Threads", detail, "note", "More is slower. Run `assistant config unset model.threads`.")
     else:
@@ -89,7 +88,6 @@ def _engine(settings: Settings) -> Iterator[Finding]:
 
 def _model(settings: Settings) -> Finding:
     from assistant.inference.engine import Engine
-    from assistant.weights import adapters
 
     try:
         if (model := weights.in_use(settings)) is None:
@@ -101,15 +99,7 @@ def _model(settings: Settings) -> Finding:
     except AssistantError as error:
         return Finding("Model", str(error), "fault")
     engine.close()
-    detail = f"{model.label} loads on the {engine.device}"
-    if model.planner != "guided":
-        return Finding("Model", detail)
-    if adapters.find(model) is None:
-        return Finding("Model", f"{detail}, untuned, so it asks more often.", "note", "Run `assistant tune`.")
-    if not settings["model.adapter"]:
-        fix = "Run `assistant config unset model.adapter`."
-        return Finding("Model", f"{detail}, with its adapter turned off.", "note", fix)
-    return Finding("Model", f"{detail}, tuned")
+    return Finding("Model", f"{model.label} loads on the {engine.device}")
 
 
 def _folders(settings: Settings) -> Iterator[Finding]:
@@ -122,10 +112,10 @@ def _folders(settings: Settings) -> Iterator[Finding]:
         yield _folder(subject, folder)
     for table in settings.tables:
         if settings.get(key := f"{table}.folder") and isinstance(settings[key], str):
-            if (folder := settings.folder(key, "")).exists():
-                yield _folder(table.capitalize(), folder)
-            else:
-                yield Finding(table.capitalize(), f"{folder} does not exist.", "note", f"Make it, or correct {key}.")
+            try:
+                yield _folder(table.capitalize(), settings.folder(key, ""))
+            except AssistantError as error:
+                yield Finding(table.capitalize(), str(error), "fault")
 
 
 def _folder(subject: str, folder: Path) -> Finding:

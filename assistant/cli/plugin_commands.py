@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import typer
@@ -9,8 +10,11 @@ import typer
 from assistant import discovery
 from assistant.cli.output import JsonFlag, note, show, show_json
 from assistant.cli.root import new_app
+from assistant.errors import PluginFault
 from assistant.plugin import Context, Result
 from assistant.plugin.committing import commit
+from assistant.plugin.guard import guarded, name_of
+from assistant.plugin.registry import import_plugin
 
 
 def build_app(name: str, group: Sequence[discovery.ListedCommand]) -> typer.Typer:
@@ -18,7 +22,7 @@ def build_app(name: str, group: Sequence[discovery.ListedCommand]) -> typer.Type
     app = new_app(name=name)
     group = [listed for index, listed in enumerate(group) if all(each.name != listed.name for each in group[:index])]
     for listed in group:
-        command = _adapt(getattr(discovery.import_module(listed.module), listed.attribute).function)
+        command = _adapt(getattr(import_plugin(listed.module), listed.attribute).function)
         if listed.name != name:
             app.command(listed.name.split()[1])(command)
         elif len(group) == 1:
@@ -36,8 +40,14 @@ def _adapt(function: Callable[..., Result]) -> Callable[..., None]:
             return
         ctx = Context.current()
         try:
-            result = function(ctx, **arguments)
+            result = guarded(partial(function, ctx, **arguments), seconds=ctx.settings["guards.max_seconds"])
+            if not isinstance(result, Result):
+                raise PluginFault(f"{name_of(function)} must return a Result.")
             commit(ctx, result)
+        except PluginFault as error:
+            if isinstance(error.__cause__, typer.Exit | typer.Abort | typer.BadParameter):
+                raise error.__cause__ from None
+            raise
         finally:
             for warning in ctx.warnings:
                 note(warning)

@@ -1,6 +1,8 @@
 """`assistant purge`."""
 
+import os
 import shutil
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +11,8 @@ from assistant import environment
 from assistant.cli.output import show
 from assistant.cli.root import new_app
 from assistant.errors import Exit
-from assistant.storage import locked
+from assistant.storage import journal, locked
+from assistant.storage.files import remove_leftovers
 
 app = new_app()
 
@@ -23,6 +26,10 @@ def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
     except typer.Abort as error:  # declined, or nobody is there to answer
         raise typer.Exit(Exit.NOTHING_DONE) from error
     with locked():
+        entries = filter(None, map(journal.load, journal.files().values()))
+        # A write through a link is prepared beside the file that it points to.
+        written_to = {Path(os.path.realpath(change.path)).parent for entry in entries for change in entry.changes}
+        remove_leftovers([environment.data_dir(), environment.state_dir(), environment.cache_dir()], written_to)
         # The indexes go too: until next used, they still hold the text of deleted items.
         for index in environment.cache_dir().glob("index-*"):
             index.unlink()

@@ -12,7 +12,6 @@ from assistant import discovery
 CORE_COMMANDS = {
     "ask": "Answer one request.",
     "when": "Show how a date phrase is read.",
-    "undo": "Reverse the last change.",
     "purge": "Erase the undo journal, the log and saved conversations.",
     "service": "Ring reminders while the chat is closed.",
     "models": "List, download and switch models.",

@@ -11,9 +11,9 @@ from assistant.storage import journal
 
 def commit(ctx: Context, result: Result, request: str | None = None) -> None:
     """Make and journal the changes, then save the settings that the plugin asked to have remembered."""
-    if result.changes:
-        keep_days = ctx.settings["history.keep_days"]
-        journal.commit(result.changes, result.reply, request or journal.new_request_id(), keep_days)
+    if result.changes or result.reverses:
+        request, keep_days = request or journal.new_request_id(), ctx.settings["history.keep_days"]
+        journal.commit(result.changes, result.reply, request, keep_days, count=result.count, mark=result.reverses)
     for key, value in ctx.remembered.items():
         remember(ctx, key, value)
 

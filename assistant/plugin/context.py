@@ -47,6 +47,7 @@ class Context:
     answers: Mapping[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     remembered: dict[str, Any] = field(default_factory=dict)
+    own_changes: Sequence[str] = ()  # the ids of the requests in this conversation that changed something
 
     @classmethod
     def current(cls, settings: Settings | None = None) -> "Context":

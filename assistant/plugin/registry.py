@@ -1,18 +1,25 @@
 """Loads what the plugins declare. A broken plugin is named, and the rest still work."""
 
+import importlib
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from assistant import discovery, environment
+from assistant.errors import AssistantError, PluginFault, TimedOut
+from assistant.plugin.guard import guarded
 from assistant.plugin.hooks import Anchor, Glance, Job, Names
 from assistant.plugin.tools import Tool
+from assistant.printing import divert_programs
 from assistant.settings import Settings
 from assistant.settings_schema import nearest
 
 T = TypeVar("T", Tool, Job, Glance, Names, Anchor)
 
 RESERVED_NAMES = frozenset({"auto", "required", "none", "keep"})  # `--tool` and the router give these a meaning
+BUILT_IN_SECONDS = 600  # to import one of our own plugins, which only a busy machine makes slow
 
 
 @dataclass
@@ -30,9 +37,9 @@ def load(declaration: type[T]) -> Loaded[T]:
             names = [source.module]  # a lone file is named when it is broken, even where it shows no decorator
         for name in names:
             try:
-                members = vars(discovery.import_module(name)).values()
-            except discovery.BrokenPlugin as error:
-                loaded.faults += [str(error)] * (str(error) not in loaded.faults)
+                members = vars(import_plugin(name)).values()
+            except PluginFault as error:
+                loaded.faults = list(dict.fromkeys([*loaded.faults, str(error)]))
                 continue
             declared = (each for each in members if isinstance(each, declaration) and each.function.__module__ == name)
             loaded.found += dict.fromkeys(declared)
@@ -41,16 +48,36 @@ def load(declaration: type[T]) -> Loaded[T]:
     return loaded
 
 
+def import_plugin(name: str) -> ModuleType:
+    """Raises a PluginFault that names the line at fault."""
+    module = sys.modules.get(name)
+    if module and not getattr(module.__spec__, "_initializing", False):
+        return module
+    if name.startswith(discovery.USER_PACKAGE):
+        package = sys.modules.setdefault(discovery.USER_PACKAGE, ModuleType(discovery.USER_PACKAGE))
+        package.__path__ = [str(environment.plugins_dir())]
+    if not (built_in := name.startswith(discovery.BUILT_IN_PACKAGE)):
+        divert_programs()
+    try:
+        return guarded(importlib.import_module, name, seconds=BUILT_IN_SECONDS if built_in else None, name=name)
+    except (AssistantError, OSError) as error:
+        raise PluginFault(f"Skipped a broken plugin, {_named(error, name)}") from error
+
+
+def _named(error: Exception, module: str) -> str:
+    return str(error) if isinstance(error, PluginFault | TimedOut) else discovery.describe(error, module)
+
+
 def load_tools(settings: Settings) -> tuple[dict[str, Tool], list[str]]:
     """The tools on offer by name, and a line for each plugin that failed or setting that fits no tool."""
     loaded = load(Tool)
     tools: dict[str, Tool] = {}
     for tool in loaded.found:
         try:
-            if tool.available is None or tool.available(settings):
+            if tool.available is None or guarded(tool.available, settings):
                 tools[tool.name] = tool
-        except Exception as error:
-            loaded.faults.append(f"Skipped {tool.name}, {discovery.describe(error, tool.function.__module__)}")
+        except (AssistantError, OSError) as error:
+            loaded.faults.append(f"Skipped {tool.name}, {_named(error, tool.function.__module__)}")
     wrong = setting_faults(settings.tables, loaded.found)
     return tools, loaded.faults + [f"{environment.config_file()}: {fault}" for fault in wrong]
 

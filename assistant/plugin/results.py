@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from assistant.storage import Change
+from assistant.storage.journal import Mark
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class Result:
     subject: Item | None = None  # what "it" means next, where `items` are only its parts, as a list's entries are
     count: int = 1  # how many items the changes touch
     holds: bool = True  # of a condition: whether the request that depends on it goes ahead
+    caveat: str = ""  # a sentence that makes the changes be asked about; unlike `caution`, `--yes` may answer
+    reverses: Mark | None = None  # what in the history the changes undo or redo
 
     @property
     def text(self) -> str:

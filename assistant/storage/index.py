@@ -5,6 +5,7 @@ import marshal
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -13,13 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from assistant import environment
+from assistant.errors import AssistantError
 from assistant.storage.files import make_private_dir
 from assistant.timing import off_the_clock
 
 Stamp = tuple[int, int, int]
 Statement = str | tuple[str, Sequence[Any]]
 
-LAYOUT = 2
+LAYOUT = 3
+HEADER_BYTES = 100  # of a SQLite file; the checksum of the rest is kept there
 FILES_PER_SECOND = 500  # how many a `polling` reader looks at, on average
 
 _stamp = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
@@ -46,11 +49,13 @@ class FolderIndex:
         """The rows of each SQL statement, all from one view of the folder: a fresh one, or else the last query's."""
         try:
             return self._query(statements, rescan)
-        except sqlite3.OperationalError:  # a full or read-only disk: do without the cache
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # Any other fault is a full, busy or read-only disk. Damage can also look like a mistake in the SQL.
+            if not isinstance(error, sqlite3.OperationalError) or getattr(error, "sqlite_errorcode", 1) == 1:
+                with suppress(OSError, sqlite3.OperationalError):
+                    self._database().unlink(missing_ok=True)
+                    return self._query(statements, True)
             return self._query(statements, True, ":memory:")
-        except sqlite3.DatabaseError:
-            self._database().unlink(missing_ok=True)
-            return self._query(statements, True)
 
     def _database(self) -> Path:
         identity = repr((LAYOUT, str(self.folder), self.suffix, self.columns, self.version))
@@ -64,6 +69,7 @@ class FolderIndex:
                 db.executescript(self._schema())
             last = db.execute("SELECT files, folders FROM scan").fetchone()
             if not last or (rescan and not (self.polling and self._can_wait(*last))):
+                _verify(db)
                 self._refresh(db)
             return [db.execute(*([each] if isinstance(each, str) else each)).fetchall() for each in statements]
 
@@ -71,7 +77,8 @@ class FolderIndex:
         database = self._database()
         try:
             make_private_dir(database.parent)
-            database.touch(mode=0o600)
+            if not database.exists():  # its time of change says when the files were last looked at
+                database.touch(mode=0o600)
         except OSError:
             return ":memory:"
         return str(database)
@@ -104,12 +111,15 @@ class FolderIndex:
         for path, stamp in stamps.items():
             if known.get(path) != stamp:
                 try:
+                    if stamp[2] < 0:
+                        raise ValueError(os.strerror(-stamp[2]))
                     db.executemany(insert, [(path, *row) for row in self.read(self.folder / path)])
                 except (ValueError, OSError) as error:
                     db.execute("INSERT INTO unreadable VALUES (?, ?)", (_as_text(path), _as_text(str(error))))
         summary = digest, len(stamps), packed_folders
         db.execute("REPLACE INTO scan(rowid, digest, files, folders) VALUES (1, ?, ?, ?)", summary)
         db.execute("REPLACE INTO stamps(rowid, stamps) VALUES (1, ?)", [packed_stamps])
+        db.execute(f"PRAGMA user_version = {_checksum(db)}")
         db.execute("COMMIT")
 
     def _schema(self) -> str:
@@ -130,33 +140,65 @@ class FolderIndex:
         """The files' stamps, the same packed, the folders' packed, and a digest of both."""
         stamps: dict[str, Stamp] = {}
         folders: dict[str, Stamp] = {}
-        self._scan(str(self.folder), "", stamps, folders)
+        try:
+            self._scan(str(self.folder), "", stamps, folders, ())
+        except OSError as error:
+            raise AssistantError(f"The folder {self.folder} cannot be read: {error.strerror}.") from error
         packed = marshal.dumps(stamps, 2), marshal.dumps(folders, 2)
         return stamps, *packed, hashlib.sha1(b"".join(packed), usedforsecurity=False).digest()
 
-    def _scan(self, folder: str, prefix: str, stamps: dict[str, Stamp], folders: dict[str, Stamp]) -> None:
+    def _scan(
+        self, folder: str, prefix: str, stamps: dict[str, Stamp], folders: dict[str, Stamp], above: tuple[object, ...]
+    ) -> None:
         """Fill in the stamps. The loop is most of what a command costs on years of data."""
         depth = prefix.count("/")
         suffix, goes_deeper = self.suffix if depth in self.depths else (), depth + 1 < self.depths.stop
         try:
-            folders[folder] = _stamp(Path(folder).stat())
+            status = Path(folder).stat()
+            if (identity := (status.st_dev, status.st_ino)) in above and status.st_ino:
+                return  # a link to a folder that holds it
+            folders[folder] = _stamp(status)
             entries = os.scandir(folder)
         except FileNotFoundError:
             return
-        except PermissionError:
+        except OSError as error:
             if depth == 0:
                 raise
-            return  # such as lost+found
+            if not folder.endswith("lost+found"):
+                stamps[prefix] = _unreadable(error)
+            return
         with entries:
             for entry in entries:
                 name = entry.name
-                if name.endswith(suffix) and entry.is_file():
-                    try:
+                try:
+                    if name.endswith(suffix) and entry.is_file():
                         stamps[prefix + name] = _stamp(entry.stat())
-                    except FileNotFoundError:  # removed a moment ago
-                        continue
-                elif goes_deeper and not name.startswith(".") and entry.is_dir():
-                    self._scan(entry.path, f"{prefix}{name}/", stamps, folders)
+                    elif goes_deeper and not name.startswith(".") and entry.is_dir():
+                        self._scan(entry.path, f"{prefix}{name}/", stamps, folders, (*above, identity))
+                except FileNotFoundError:  # removed a moment ago
+                    continue
+                except OSError as error:  # such as a link that loops
+                    if name.endswith(suffix):
+                        stamps[prefix + name] = _unreadable(error)
+
+
+def _verify(db: sqlite3.Connection) -> None:
+    """SQLite itself takes a zeroed sector for rows that are empty."""
+    db.execute("BEGIN")
+    [(saved,)] = db.execute("PRAGMA user_version")
+    sound = saved == _checksum(db) if saved else not db.execute("SELECT 1 FROM scan").fetchone()
+    db.execute("COMMIT")
+    if not sound:
+        raise sqlite3.DatabaseError("wrong checksum")
+
+
+def _checksum(db: sqlite3.Connection) -> int:
+    return zlib.crc32(memoryview(db.serialize())[HEADER_BYTES:]) >> 1 or 1
+
+
+def _unreadable(error: OSError) -> Stamp:
+    """In the place of the size, it holds the error's number."""
+    return 0, 0, -(error.errno or 1)
 
 
 def _unpack(packed: bytes) -> dict[str, Stamp]:

@@ -1,7 +1,8 @@
 """Commits changes, and keeps what is needed to undo them.
 
-An entry is one JSON file, numbered in sequence. It is written before the files that it describes, so after a
-crash each of those is wholly old or wholly new, and undo copes with either.
+An entry is one JSON file, numbered in sequence. It is written before the files that it describes, and is flagged as
+unfinished until they all are. So after a crash each of those is wholly old or wholly new, and undo copes with either.
+An undo or redo is an entry too: it holds no content, only a mark that names the changes which it turned.
 """
 
 import json
@@ -9,26 +10,43 @@ import os
 import re
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from assistant import environment
-from assistant.errors import AssistantError, Conflict, NotFound
-from assistant.storage.files import Change, apply, locked, read_or_none
+from assistant.errors import AssistantError, Conflict
+from assistant.storage.files import Change, apply, locked, make_private_dir, read_or_none
 
-FORMAT = 1
+FORMAT = 2
 _NAME = re.compile(r"\d{9}_\d{4}-\d\d-\d\d\.json")
+
+State = Literal["done", "undone", "skipped"]
+
+
+class Mark(NamedTuple):
+    """What earlier changes have become."""
+
+    state: State
+    changes: Sequence[tuple[int, int]]  # each as its entry's number, and its place in that entry
 
 
 @dataclass(frozen=True)
 class Entry:
-    file: Path
+    number: int
     request: str
     summary: str
     changes: list[Change]
+    count: int = 1  # of the items that the changes touch
+    mark: Mark | None = None
+
+    @property
+    def finished(self) -> bool:
+        """False when a crash cut short the writing of its files, or their undoing."""
+        return not _flag(self.number).exists()
 
 
 def new_request_id() -> str:
@@ -39,42 +57,70 @@ def folder() -> Path:
     return environment.history_dir() / "journal"
 
 
-def commit(changes: Sequence[Change], summary: str, request: str, keep_days: int) -> None:
+def commit(
+    changes: Sequence[Change],
+    summary: str,
+    request: str,
+    keep_days: int | None,
+    *,
+    count: int = 1,
+    mark: Mark | None = None,
+) -> None:
     """Make all of the changes or none. Entries that share a `request` id are undone together."""
-    today = environment.now().date()
-    rows = [[str(change.path.absolute()), _encode(change.before), _encode(change.after)] for change in changes]
-    record = json.dumps({"format": FORMAT, "request": request, "summary": summary, "changes": rows}).encode()
     with _writing():
         for change in changes:
-            if read_or_none(change.path) != change.before:
-                raise Conflict(f"{change.path} has just been changed by something else, so I left it alone.")
-            # Replacing a file needs only the folder's permission, which would defeat the file's own.
-            if change.before is not None and not os.access(change.path, os.W_OK):
-                raise AssistantError(f"{change.path} is read-only, so I left it alone.")
-        names = _names()
-        number = int(names[-1].partition("_")[0]) + 1 if names else 1
+            _check(change)
+        earlier, today = files(), environment.now().date()
+        number = max(earlier, default=0) + 1
         file = folder() / f"{number:09}_{today}.json"
-        apply([Change(file, None, _sealed(record))])
-        _apply_all(changes, on_rollback=file.unlink)
-        oldest_kept = str(today - timedelta(days=min(keep_days, today.toordinal() - 1)))
-        for name in names:
-            if name.removesuffix(".json").partition("_")[2] < oldest_kept:
-                (folder() / name).unlink()
+        rows = [] if mark else [_row(change) for change in changes]
+        record = {"format": FORMAT, "request": request, "summary": summary, "count": count, "mark": mark}
+        entry = Change(file, None, _sealed(json.dumps(record | {"changes": rows}).encode()))
+        # Whichever way a crash falls, the changes then count as done, so that `undo` puts every file back.
+        order = [changes, [entry]] if mark and mark.state != "done" else [[entry], changes]
+        with _unfinished({each for each, _ in mark.changes} if mark else {number}) as unflag:
+            _apply_all(order, on_rollback=unflag)
+        if keep_days is not None:
+            _expire(earlier, str(today - timedelta(days=min(keep_days, today.toordinal() - 1))))
 
 
-def undo(*, only: str | None = None, skip: bool = False) -> list[str]:
-    """Reverse the last request, and return the summaries of what it had done.
+def files() -> dict[int, Path]:
+    """The entries' files by number, oldest first."""
+    place = folder()
+    names = sorted(filter(_NAME.fullmatch, os.listdir(place))) if place.is_dir() else []  # noqa: PTH208
+    return {int(name[:9]): place / name for name in names}
 
-    `only` refuses unless that request is the last. `skip` forgets the request and leaves its files as they are.
-    """
-    with _writing():
-        entries = _last_request()
-        if only and entries[0].request != only:
-            raise Conflict("Something else has been changed since. Undo that first.")
-        if not skip:
-            _apply_all(_reversal(entries))
-        apply([Change(entry.file, b"", None) for entry in entries])
-    return [entry.summary for entry in reversed(entries)]
+
+def load(file: Path) -> Entry | None:
+    """None when it is damaged or gone."""
+    try:
+        content = file.read_bytes()
+        record = json.loads(content)
+        # Damage that is still valid JSON would otherwise be "restored" into the user's file.
+        if content != _sealed(content[: content.rindex(b', "crc": ')] + b"}"):
+            return None
+        changes = [Change(Path(path), _decode(old), _decode(new), *rest) for path, old, new, *rest in record["changes"]]
+        mark = record.get("mark") and Mark(record["mark"][0], [tuple(each) for each in record["mark"][1]])
+        return Entry(int(file.name[:9]), record["request"], record["summary"], changes, record.get("count", 1), mark)
+    except (ValueError, KeyError, TypeError, FileNotFoundError):
+        return None
+
+
+def _check(change: Change) -> None:
+    if change.before is None and change.path.is_symlink() and not change.path.exists():
+        raise AssistantError(f"{change.path} is a link that leads nowhere, so I did not write through it.")
+    if read_or_none(change.path) != change.before:
+        raise Conflict(f"{change.path} has just been changed by something else, so I left it alone.")
+    # Replacing a file needs only the folder's permission, which would defeat the file's own.
+    if change.before is not None and not os.access(change.path, os.W_OK):
+        raise AssistantError(f"{change.path} is read-only, so I left it alone.")
+
+
+def _row(change: Change) -> list[Any]:
+    path, mode, link = change.path, None, None
+    if change.before is not None and change.after is None:
+        mode, link = path.stat().st_mode, str(path.readlink()) if path.is_symlink() else None
+    return [str(path.absolute()), _encode(change.before), _encode(change.after), mode, link]
 
 
 @contextmanager
@@ -86,86 +132,45 @@ def _writing() -> Iterator[None]:
         raise AssistantError(f"Could not write {error.filename or folder()}: {error.strerror}.") from error
 
 
-def last_summaries() -> list[str]:
-    """What `undo` would reverse."""
-    with locked():
-        return [entry.summary for entry in reversed(_last_request())]
+@contextmanager
+def _unfinished(numbers: set[int]) -> Iterator[Callable[[], None]]:
+    """Flag these entries until the work succeeds. It yields a way to take back the flags that it set."""
+    new = [flag for flag in map(_flag, numbers) if not flag.exists()]
+
+    def unflag(flags: Sequence[Path] = new) -> None:
+        for flag in flags:
+            flag.unlink(missing_ok=True)
+
+    make_private_dir(folder())
+    for flag in new:
+        flag.touch(mode=0o600)
+    yield unflag
+    unflag([*map(_flag, numbers)])
 
 
-def last_request_id() -> str | None:
-    """The request that `undo` would reverse. It takes no lock, so that it may be asked often."""
-    with suppress(FileNotFoundError):
-        if (names := _names()) and (entry := _load(folder() / names[-1])):
-            return entry.request
-    return None
+def _flag(number: int) -> Path:
+    return folder() / f"{number:09}.unfinished"
 
 
-def _reversal(entries: list[Entry]) -> list[Change]:
-    """One change for each file, back to how it was before the request."""
-    histories: dict[Path, list[Change]] = {}
-    for entry in entries:
-        for change in entry.changes:
-            histories.setdefault(change.path, []).append(change)
-    reversal = []
-    for path, history in histories.items():
-        state = current = read_or_none(path)
-        if current == history[-1].before:  # the write never happened, or an undo was cut short
-            continue
-        for change in history:
-            if state not in (change.after, change.before):
-                raise Conflict(
-                    f"{path} has been edited since, so I will not undo over it. "
-                    "`assistant undo --skip` leaves it as it is and moves on to earlier changes."
-                )
-            state = change.before
-        reversal.append(Change(path, current, state))
-    return reversal
-
-
-def _apply_all(changes: Sequence[Change], on_rollback: Callable[[], None] = lambda: None) -> None:
+def _apply_all(batches: Sequence[Sequence[Change]], on_rollback: Callable[[], None]) -> None:
     """After a fault or Ctrl-C the files are put back. If even that fails, the entry stays for `undo` to finish."""
     try:
-        apply(changes)
+        for batch in batches:
+            apply(batch)
     except BaseException:
-        made = [change for change in changes if read_or_none(change.path) == change.after]
-        apply([Change(change.path, change.after, change.before) for change in made])
+        for batch in reversed(batches):
+            apply([change.inverse() for change in batch if read_or_none(change.path) == change.after])
         on_rollback()
         raise
 
 
-def _names() -> list[str]:
-    """The entries' file names, oldest first."""
-    return sorted(filter(_NAME.fullmatch, os.listdir(folder()))) if folder().is_dir() else []  # noqa: PTH208
-
-
-def _last_request() -> list[Entry]:
-    """Newest first."""
-    files = [folder() / name for name in _names()]
-    if not files:
-        raise NotFound("There is nothing to undo.")
-    last = _load(files[-1])
-    if last is None:
-        aside = files[-1].replace(files[-1].with_suffix(".damaged"))
-        raise AssistantError(f"The record of the last change is damaged, so it cannot be undone. It is now {aside}.")
-    entries = [last]
-    for file in reversed(files[:-1]):
-        if (entry := _load(file)) is None or entry.request != last.request:
-            break
-        entries.append(entry)
-    return entries
-
-
-def _load(file: Path) -> Entry | None:
-    try:
-        content = file.read_bytes()
-        record = json.loads(content)
-        # Damage that is still valid JSON would otherwise be "restored" into the user's file.
-        if content != _sealed(content[: content.rindex(b', "crc": ')] + b"}"):
-            return None
-        changes = [Change(Path(path), _decode(before), _decode(after)) for path, before, after in record["changes"]]
-        return Entry(file, record["request"], record["summary"], changes)
-    except (ValueError, KeyError, TypeError):
-        return None
+def _expire(entries: Mapping[int, Path], oldest_kept: str) -> None:
+    for number, file in entries.items():
+        if file.stem.partition("_")[2] >= oldest_kept:
+            break  # a later entry with an earlier date may hold a mark on this one
+        with suppress(FileNotFoundError):
+            file.unlink()
+            _flag(number).unlink()
 
 
 def _sealed(record: bytes) -> bytes:

@@ -17,7 +17,7 @@ from assistant.agent.conversations import Conversation, Turn
 from assistant.agent.events import Confirmation, Consent, Event, Finished, Request, Status, Text
 from assistant.errors import AssistantError
 from assistant.reporting import Reporter
-from assistant.storage import journal
+from assistant.storage import history
 from assistant.tui.threads import Threads, reason
 from assistant.tui.words import say
 
@@ -230,7 +230,7 @@ class Runner:
 
 
 def _undo(only: str | None, conversation: Conversation, request: Request) -> Iterable[Event]:
-    lines = [say("undone", summary=summary) for summary in journal.undo(only=only)]
+    lines = [say("undone", summary=summary) for summary in history.undo(only=only, request=request.id)]
     events = _ending(Status.DONE, "\n".join(lines))
     with suppress(OSError):  # the undo has happened, whether or not it can be written down
         conversation.record(request, events)

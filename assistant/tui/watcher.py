@@ -14,7 +14,7 @@ from assistant.plugin.hooks import Glance
 from assistant.service.ledger import Ring
 from assistant.service.ringer import Ringer
 from assistant.settings import Settings
-from assistant.storage import journal
+from assistant.storage import history
 from assistant.tui.runner import Post
 from assistant.tui.threads import Threads, reason
 from assistant.tui.words import say
@@ -123,7 +123,7 @@ class Watcher:
 
     def _glance(self) -> None:
         self._next_glance, start = time.monotonic() + GLANCE_SECONDS, time.thread_time()
-        if (undoable := journal.last_request_id()) != self._undoable:
+        if (undoable := history.last_request_id()) != self._undoable:
             self._undoable = undoable
             self._post(Undoable(undoable))
         ctx = Context.current()

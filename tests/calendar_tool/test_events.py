@@ -4,7 +4,7 @@ import pytest
 
 from assistant.plugin import AssistantError, NotFound, Question, Ref, UsageError
 from assistant.settings import Settings
-from assistant.storage import journal
+from assistant.storage import history
 from assistant.tools.agenda.events import create_event, delete_event, move_event
 from calendar_support import add, component, files, listed, on, put, put_event, starts, stored, vdir, when
 from support import call
@@ -104,7 +104,7 @@ def test_an_edit_keeps_what_we_do_not_know_and_can_be_undone():
     kept = ["UID:Review", "CATEGORIES:work,q1", "X-OTHER;A=b:kept", "X-P=1", "SEQUENCE:1", "PRODID:-//other//EN"]
     for text in [*kept, "TRIGGER;VALUE=DATE-TIME:20270312T140000Z", "20270312T104500"]:
         assert text in file.read_text()
-    journal.undo()
+    history.undo()
     assert file.read_bytes() == before
 
 

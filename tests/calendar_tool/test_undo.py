@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.plugin import AssistantError, Ref
-from assistant.storage import journal
+from assistant.storage import history
 from assistant.tools.agenda.events import create_event, delete_event, move_event
 from assistant.tools.agenda.reminders import complete_reminder, create_reminder, delete_reminder, reschedule_reminder
 from calendar_support import files, put_event, put_task, when
@@ -50,5 +50,5 @@ def test_as_many_undos_as_changes_restore_every_byte(monkeypatch, actions):
             except AssistantError:
                 assert snapshot() == before
         for before in reversed(states):
-            journal.undo()
+            history.undo()
             assert snapshot() == before

@@ -30,7 +30,7 @@ def reader(name, work):
 
 
 def writer(folder):
-    @tool(risk="add")
+    @tool(risk="add", proposes=True)
     def write(name: str) -> Result:
         """Write a file."""
         return Result(f"Wrote {name}.", changes=[Change(folder / name, None, b"x")])
@@ -54,7 +54,7 @@ def test_a_stuck_tool_is_given_up_and_its_late_changes_are_dropped(configure, ho
     configure("[guards]\ntimeouts = { slow = 0.1 }")
     threads = []
 
-    @tool(risk="add")
+    @tool(risk="add", proposes=True)
     def slow(ctx: Context) -> Result:
         """Write late."""
         threads.append(threading.current_thread())

@@ -20,7 +20,7 @@ def acting(risk):
 
 
 def appending(file, **details):
-    @tool(risk="change")
+    @tool(risk="change", proposes=True)
     def act() -> Result:
         """Add a mark."""
         before = read_or_none(file)
@@ -40,7 +40,9 @@ def appending(file, **details):
         ("add", "allow", {}, 0),
         ("add", "allow", {"must_ask": True}, 1),
         ("change", "", {"sure": True}, 1),
-        ("change", "allow", {}, 0),
+        ("change", "allow", {"sure": True}, 0),
+        ("change", "allow", {}, 1),
+        ("add", "allow", {"sure": True, "caveat": "I left out “twice”."}, 1),
         (None, "", {"sure": True}, 1),
         ("irreversible", "", {"sure": True}, 2),
         ("irreversible", "allow", {"sure": True}, 2),
@@ -102,3 +104,42 @@ def test_a_read_tool_cannot_change_a_file_unasked(tmp_path):
 
     assert serve(sure("look"), tools=[look]).status is Status.NEEDS_CONFIRMATION
     assert not (tmp_path / "file").exists()
+
+
+def test_a_return_annotation_does_not_switch_asking_off(tmp_path):
+    (file := tmp_path / "file").touch()
+
+    @tool(risk="change")
+    def act() -> Result:
+        """Delete the file."""
+        file.unlink()
+        return Result("Deleted.")
+
+    assert serve(sure("act"), tools=[act], confirm=User(Consent.NO)).status is Status.DECLINED
+    assert file.exists()
+
+
+@pytest.mark.parametrize("proposes", [True, False])
+@pytest.mark.parametrize("count", [1, 3])
+def test_several_items_are_counted_and_never_always_allowed(configure, tmp_path, proposes, count):
+    configure('[permissions]\nact = "allow"')
+    for file in (files := [tmp_path / name for name in "abc"]):
+        file.touch()
+
+    @tool(risk="change", proposes=proposes)
+    def act() -> Result:
+        """Delete the files."""
+        return Result("Deleted.", changes=[Change(file, b"", None) for file in files], count=count)
+
+    user = User(Consent.NO)
+    serve(sure("act"), tools=[act], confirm=user)
+    assert user.asked[0].prompt == "This affects 3 items. Shall I delete the files?"
+    assert not user.asked[0].may_be_always
+    assert all(file.exists() for file in files)
+
+
+def test_a_caveat_comes_before_the_question(tmp_path):
+    user, call = User(Consent.YES), Call("act", {}, sure=True, caveat="I left out “twice”.")
+    serve(call, tools=[appending(tmp_path / "file")], confirm=user)
+    assert user.asked[0].prompt == "I left out “twice”. Shall I add a mark?"
+    assert not user.asked[0].personal

@@ -19,7 +19,7 @@ from assistant import environment
 from assistant.errors import AssistantError, Conflict, NotFound
 from assistant.plugin import Context, Ref
 from assistant.plugin.committing import commit
-from assistant.storage import Change, files, journal, read_or_none
+from assistant.storage import Change, files, history, journal, read_or_none
 from assistant.tools.agenda.commands import import_file
 from assistant.tools.memo.reading import search_memos
 from assistant.tools.memo.writing import append_memo, create_memo
@@ -111,10 +111,10 @@ def test_200_kills_leave_every_file_whole_and_the_next_run_working(folder):
     def write():
         change_all(folder)
 
-    write(), journal.undo()  # so that what is done only once is not counted
-    steps = {write: count_steps(write), journal.undo: count_steps(journal.undo)}
+    write(), history.undo()  # so that what is done only once is not counted
+    steps = {write: count_steps(write), history.undo: count_steps(history.undo)}
     chance, seen = random.Random(1), set()
-    for work in [write, journal.undo] * 100:
+    for work in [write, history.undo] * 100:
         if work is not write:
             write()
         assert exit_code(fork(killed_at, work, chance.randrange(steps[work]))) == -signal.SIGKILL
@@ -123,18 +123,18 @@ def test_200_kills_leave_every_file_whole_and_the_next_run_working(folder):
         assert b"moving" in found.values()
         seen.add(tuple(found.values()))
         with suppress(NotFound):
-            journal.undo()
+            history.undo()
         assert contents(folder) == OLD
     assert len(seen) > 3, "the kills must fall between the files too"
     write()
     assert sorted(path.name for path in folder.iterdir()) == ["created", "edited"]
-    assert len(list(journal.folder().iterdir())) == 1
+    assert len(list(history.steps("done"))) == 1
 
 
 def test_kills_during_an_import_leave_whole_items_and_the_next_import_finishes_it(export):
     def take_back():
         with suppress(NotFound):
-            while journal.undo():
+            while history.undo():
                 pass
         assert not items()
 
@@ -176,7 +176,7 @@ def test_eight_processes_at_once_lose_nothing(home):
     expected = [f"- entry {worker}-{number}" for worker in range(8) for number in range(4)]
     assert sorted(line for line in lines if line[:1] not in "#") == expected + [f"worker {n}" for n in range(8)]
     for _ in range(40):
-        journal.undo()
+        history.undo()
     assert not list((home / "memos").iterdir())
 
 
@@ -257,10 +257,10 @@ def test_a_read_only_calendar_is_listed_but_takes_no_import_or_reminder(open_hom
         assert [title for _, title in listed()] == ["bins"]
 
     own_export = Path(shutil.copy(export, open_home))
-    import_all(own_export), journal.undo()  # the other user may not be able to load our modules
+    import_all(own_export), history.undo()  # the other user may not be able to load our modules
     remind("bins", "at 8pm")
     assert exit_code(fork(write)) == 0
-    assert len(items()) == len(list(journal.folder().iterdir())) == 1
+    assert len(items()) == len(list(history.steps("done"))) == 1
 
 
 @pytest.mark.parametrize("read_only", ["memos", "memos/shopping.md", "state/history/journal", "state/write.lock"])
@@ -278,6 +278,11 @@ def test_something_read_only_is_reported_and_nothing_changes(open_home, read_onl
     assert len(list(journal.folder().iterdir())) == 1
 
 
+def zeroed(content, words):
+    start = content.index(words) // 512 * 512
+    return content[:start] + bytes(512) + content[start + 512 :]
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -285,6 +290,7 @@ def test_something_read_only_is_reported_and_nothing_changes(open_home, read_onl
         lambda old: b"no database" * 99,
         lambda old: old[: len(old) // 2],
         lambda old: old[:4096] + bytes(len(old) - 4096),
+        lambda old: zeroed(old, b"Audit") if b"Audit" in old else zeroed(old, b"boiler"),
         lambda old: old.replace(b"{u", b"\x01u"),  # the record of which files were read
     ],
 )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from assistant import environment
 from assistant.errors import AssistantError, Conflict, NotFound
 from assistant.plugin import Ref
-from assistant.storage import Change, journal, read_or_none
+from assistant.storage import Change, history, journal, read_or_none
 from assistant.tools.memo.list_items import remove_memo_item, tick_memo_item
 from assistant.tools.memo.reading import search_memos
 from assistant.tools.memo.writing import append_memo, create_memo, delete_memo
@@ -41,7 +41,7 @@ def test_one_undo_reverses_every_step_of_a_request(tmp_path):
     put(tmp_path / "a", b"kept")
     for name, content in (("a", b"1"), ("b", b"2"), ("a", b"3")):
         put(tmp_path / name, content, "same")
-    assert journal.undo() == ["wrote a", "wrote b", "wrote a"]
+    assert history.undo() == ["wrote a", "wrote b", "wrote a"]
     assert (read_or_none(tmp_path / "a"), read_or_none(tmp_path / "b")) == (b"kept", None)
 
 
@@ -63,14 +63,14 @@ def test_undo_sees_an_edit_made_between_two_steps_of_a_request(tmp_path):
     file.write_bytes(b"1, by hand")
     put(file, b"1, by hand, 2", "same")
     with pytest.raises(Conflict):
-        journal.undo()
+        history.undo()
 
 
 def test_undo_of_one_request_refuses_once_another_followed(tmp_path):
     put(tmp_path / "a", b"1", "mine")
     put(tmp_path / "b", b"2")
     with pytest.raises(Conflict):
-        journal.undo(only="mine")
+        history.undo(only="mine")
 
 
 def test_a_change_planned_on_old_content_is_refused(tmp_path):
@@ -86,9 +86,9 @@ def test_old_entries_expire(tmp_path, monkeypatch, keep_days, undoable):
         monkeypatch.setenv("ASSISTANT_NOW", day)
         put(tmp_path / day, b"x", keep_days=keep_days)
     for _ in range(undoable):
-        journal.undo()
+        history.undo()
     with pytest.raises(NotFound):
-        journal.undo()
+        history.undo()
 
 
 @pytest.mark.parametrize(
@@ -109,10 +109,10 @@ def test_a_damaged_entry_is_set_aside_and_earlier_ones_still_work(tmp_path, dama
     last.write_bytes(damage(last.read_bytes()))
     (journal.folder() / "1_copy of an entry.json").write_text("{}")
     with pytest.raises(AssistantError, match="damaged"):
-        journal.undo()
+        history.undo()
     assert (tmp_path / "a").read_bytes() == b"two"
     put(tmp_path / "later", b"x")
-    assert journal.undo() + journal.undo() == ["wrote later", "wrote earlier"]
+    assert history.undo() + history.undo() == ["wrote later", "wrote earlier"]
 
 
 def test_what_is_created_is_private_and_what_exists_keeps_its_mode_and_link(home, tmp_path):
@@ -172,5 +172,5 @@ def test_as_many_undos_as_actions_restore_every_byte(monkeypatch, actions):
             except AssistantError:
                 assert snapshot(folder) == before
         for before in reversed(states):
-            journal.undo()
+            history.undo()
             assert snapshot(folder) == before
