@@ -48,7 +48,7 @@ def cache_dir() -> Path:
 
 
 def models_dir() -> Path:
-    """Models, adapters, and the caches derived from them."""
+    """Models, and the caches derived from them."""
     return _folder("ASSISTANT_MODELS", "" if os.environ.get("ASSISTANT_MODELS") else "models", "data")
 
 

@@ -9,7 +9,9 @@ import gguf
 import numpy as np
 from gguf import TokenType
 
+from assistant.reporting import Silent
 from assistant.weights import gguf_files
+from assistant.weights.converter import convert
 
 SMALL = {"layers": 6, "hidden": 64, "feed_forward": 128, "heads": 2, "window": 64, "vocabulary": 2048}
 FULL = {"layers": 18, "hidden": 640, "feed_forward": 2048, "heads": 4, "window": 512, "vocabulary": 262_144}
@@ -64,6 +66,42 @@ def write_random_gemma3(path, *, full_shape=False, seed=0):
     metadata.add_layer_norm_rms_eps(1e-6)
     _add_vocabulary(metadata, shape["vocabulary"])
 
+    return _write(path, metadata, _dimensions(shape), level, seed)
+
+
+def write_random_lfm2(path):
+    """A model with recurrent layers between its attention layers, and the vocabulary of the small Gemma."""
+    metadata = gguf.GGUFWriter(None, "lfm2")
+    metadata.add_context_length(32_768)
+    metadata.add_block_count(4)
+    metadata.add_embedding_length(64)
+    metadata.add_feed_forward_length(64)
+    metadata.add_head_count(2)
+    metadata.add_head_count_kv([0, 2, 0, 2])
+    metadata.add_shortconv_l_cache(3)
+    metadata.add_layer_norm_rms_eps(1e-6)
+    _add_vocabulary(metadata, SMALL["vocabulary"])
+    square = (64, 64)
+    common = {"attn_norm": (64,), "ffn_norm": (64,), "ffn_gate": square, "ffn_up": square, "ffn_down": square}
+    recurrent = {"shortconv.conv": (64, 3), "shortconv.in_proj": (192, 64), "shortconv.out_proj": square}
+    attention = {f"attn_{name}": square for name in ("q", "k", "v", "output")}
+    attention |= {"attn_q_norm": (32,), "attn_k_norm": (32,)}
+    shapes = {"token_embd": (SMALL["vocabulary"], 64), "token_embd_norm": (64,)}
+    for number, layer in enumerate([recurrent, attention] * 2):
+        shapes |= {f"blk.{number}.{name}": shape for name, shape in (common | layer).items()}
+    return _write(path, metadata, shapes.items(), "F32", 0)
+
+
+def write_random_granite(folder, level="q8_0"):
+    """By way of a checkpoint and the converter."""
+    files = {name: folder / name for name in random_granite_checkpoint()}
+    for name, content in random_granite_checkpoint().items():
+        files[name].write_bytes(content)
+    convert(files, folder / "granite.gguf", level, Silent())
+    return folder / "granite.gguf"
+
+
+def _write(path, metadata, shapes, level, seed):
     random = np.random.default_rng(seed)
 
     def tensor(name, dimensions):
@@ -72,7 +110,7 @@ def write_random_gemma3(path, *, full_shape=False, seed=0):
         weights = noise if len(dimensions) > 1 else 1 + noise
         return gguf_files.encode(f"{name}.weight", weights, gguf.GGMLQuantizationType[level])
 
-    gguf_files.write(Path(path), metadata, (tensor(*entry) for entry in _dimensions(shape)))
+    gguf_files.write(Path(path), metadata, (tensor(*entry) for entry in shapes))
     return Path(path)
 
 
@@ -118,16 +156,27 @@ def _add_vocabulary(metadata, size):
 def random_smollm2_checkpoint():
     """The files of a tiny SmolLM2 as the hub holds them, by name."""
     special = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<filename>", "<issue_start>", "<jupyter_code>"]
+    mlp = {f"mlp.{name}_proj": (128, 128) for name in ("gate", "up", "down")}
+    return _checkpoint(special, mlp, model_type="llama", num_hidden_layers=1)
+
+
+def random_granite_checkpoint():
+    special = ["<|unk|>", "<|pad|>", "<|end_of_text|>", "<|start_of_role|>", "<|end_of_role|>", "<tool_call>"]
+    mlp = {"shared_mlp.input_linear": (256, 128), "shared_mlp.output_linear": (128, 128)}
+    scales = {"attention_multiplier": 0.1, "embedding_multiplier": 12, "residual_multiplier": 0.3, "logits_scaling": 4}
+    return _checkpoint(special, mlp, model_type="granitemoehybrid", num_hidden_layers=6, **scales)
+
+
+def _checkpoint(special, mlp, **family):
     tokens = [*special, *map(chr, range(33, 127)), "Ċ", "Ġ", "Ġt"]
     tokenizer = {
-        "added_tokens": [{"content": text} for text in special],
-        "model": {"vocab": {text: number for number, text in enumerate(tokens)}, "merges": ["Ġ t"]},
+        "added_tokens": [{"content": text, "special": text != "<tool_call>"} for text in special],
+        "model": {"vocab": {text: number for number, text in enumerate(tokens)}, "merges": [["Ġ", "t"]]},
     }
     config = {
-        "model_type": "llama",
+        **family,
         "vocab_size": len(tokens),
         "max_position_embeddings": 8192,
-        "num_hidden_layers": 1,
         "hidden_size": 128,
         "intermediate_size": 128,
         "num_attention_heads": 4,
@@ -142,10 +191,11 @@ def random_smollm2_checkpoint():
     layer = {
         **{f"{name}_layernorm": (128,) for name in ("input", "post_attention")},
         **{f"self_attn.{name}_proj": (64 if name in "kv" else 128, 128) for name in "qkvo"},
-        **{f"mlp.{name}_proj": (128, 128) for name in ("gate", "up", "down")},
+        **mlp,
     }
     shapes = {"embed_tokens": (len(tokens), 128), "norm": (128,)}
-    shapes |= {f"layers.0.{name}": shape for name, shape in layer.items()}
+    for number in range(config["num_hidden_layers"]):
+        shapes |= {f"layers.{number}.{name}": shape for name, shape in layer.items()}
     random, index, data = np.random.default_rng(0), {"__metadata__": {"format": "pt"}}, b""
     for name, shape in shapes.items():
         weights = (len(shape) == 1) + 0.1 * random.standard_normal(shape, np.float32)

@@ -15,7 +15,7 @@ SHARED = ROOT.parent / "shared"
 COMMAND = str(Path(sys.executable).with_name("assistant"))
 NOW = "2027-03-10T10:00:00"  # a Wednesday; daylight saving starts on the Sunday after
 ZONE = "America/New_York"
-REAL_MODEL = "smollm2-135m"
+REAL_MODEL = "granite-4.0-350m"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data is not beside this checkout")
 

@@ -26,7 +26,6 @@ def ask(
     consent: Annotated[bool | None, typer.Option("--yes/--no", help="The answer to confirmations.")] = None,
     tool: Annotated[str, typer.Option(metavar="auto|required|none|NAME", help="Which tool may be used.")] = "auto",
     model: ModelOption = None,
-    no_adapter: Annotated[bool, typer.Option("--no-adapter", help="Use the model untuned.")] = False,
     planner: Annotated[str | None, typer.Option(metavar="auto|guided|open", help="Another planner than usual.")] = None,
     lines: Annotated[bool, typer.Option("--lines", help="Answer each line of standard input.")] = False,
 ) -> None:
@@ -38,7 +37,7 @@ def ask(
     from assistant.service.ringer import missed
 
     with TerminalReporter() as reporter:
-        session = open_session(reporter, model, adapter=not no_adapter, planner=planner)
+        session = open_session(reporter, model, planner=planner)
     for line in () if dry_run else missed():
         note(line)
     confirm = partial(consent_to, consent, can_ask=not lines and sys.stdin.isatty() and sys.stderr.isatty())

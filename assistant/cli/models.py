@@ -38,28 +38,33 @@ ModelOption = Annotated[
 
 
 @app.command("list")
-def list_models(as_json: JsonFlag = False) -> None:
-    """Show every model and level, with its size and state."""
-    from assistant.weights import listing
+def list_models(
+    in_full: Annotated[bool, typer.Option("--all", help="Every size of each, with its memory and licence.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the models, and which are installed."""
+    from assistant.weights import inventory
 
-    rows = listing.rows(Settings.load())
+    rows = inventory.rows(Settings.load())
     if as_json:
         show_json([{"model": row.label, **asdict(row), "installed": row.state == "installed"} for row in rows])
         return
-    _show_table([listing.describe(row) for row in rows])
-    note(f"{listing.ADVICE}\nMemory is an estimate. Untested means that this project has never run the model.")
+    shown = [row for row in rows if in_full or row.usual or row.state != "available"]
+    _show_table([inventory.describe(row, in_full=in_full) for row in shown])
+    hint = "Smaller sizes save little, and understand less." if in_full else "`--all` shows other sizes."
+    note(f"To switch, run `assistant models use NAME`. {hint}")
 
 
 @app.command()
 def download(model: Annotated[str | None, typer.Argument(metavar=SPEC, autocompletion=complete_model)] = None) -> None:
     """Install a model, or check and repair an installed one. With no name, the one that would be used."""
-    from assistant.weights import installing
+    from assistant.weights import installation
 
     settings = Settings.load()
     active = None if model else weights.in_use(settings)
     with TerminalReporter() as reporter:
         spec = active.label if active else model
-        installed = installing.install(spec, reporter) if spec else weights.resolve(None, settings, reporter)
+        installed = installation.install(spec, reporter) if spec else weights.resolve(None, settings, reporter)
     _show_installed(installed, settings)
 
 
@@ -70,8 +75,6 @@ def use(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=comple
     settings = Settings.load()
     with TerminalReporter() as reporter:
         installed = weights.resolve(model, settings, reporter)
-        if not installed.verify():
-            raise installed.damaged()
         _load(installed.path, settings, reporter)
     save("model.name", installed.label)
     show(f"Using {installed.label}.")
@@ -79,13 +82,13 @@ def use(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=comple
 
 @app.command()
 def remove(model: Annotated[str, typer.Argument(metavar=SPEC, autocompletion=complete_installed)]) -> None:
-    """Delete a level and its caches. A bare name deletes every level; adapters stay."""
-    from assistant.weights import installing
+    """Delete a level and its caches. A bare name deletes every level."""
+    from assistant.weights import installation
 
     settings = Settings.load()
     active = weights.in_use(settings)
     with TerminalReporter() as reporter:
-        removed = installing.remove(model, reporter)
+        removed = installation.remove(model, reporter)
     show(f"Removed {', '.join(removed)}.")
     # Else the next request would fetch it again.
     if active and settings["model.name"] and weights.in_use(settings) is None:
@@ -100,8 +103,8 @@ def import_model(
     name: Annotated[str | None, typer.Option(help="What to call it, instead of a name made from the file's.")] = None,
     revision: Annotated[str, typer.Option(help="The repository's branch or commit.")] = "main",
 ) -> None:
-    """Install a GGUF of your own. It must be a Gemma or a ChatML model, such as Qwen, and is copied."""
-    from assistant.weights import importing
+    """Install a GGUF of your own. It must be a Gemma, a Granite or a ChatML model such as Qwen, and is copied."""
+    from assistant.weights import imports
 
     settings = Settings.load()
     with TerminalReporter() as reporter:
@@ -110,25 +113,18 @@ def import_model(
             _load(path, settings, reporter)
 
         if file is None:
-            installed = importing.import_file(Path(source).expanduser(), name, check, reporter)
+            installed = imports.import_file(Path(source).expanduser(), name, check, reporter)
         else:
-            installed = importing.import_from_hub(source, file, revision, name, check, reporter)
+            installed = imports.import_from_hub(source, file, revision, name, check, reporter)
     _show_installed(installed, settings)
 
 
 @app.command()
-def path(
-    model: ModelOption = None,
-    no_adapter: Annotated[bool, typer.Option("--no-adapter", help="The model without its adapter.")] = False,
-) -> None:
-    """Print the path of the GGUF in use. It has the adapter merged in, if there is one."""
-    from assistant.weights import adapters
-
-    settings = Settings.load()
+def path(model: ModelOption = None) -> None:
+    """Print the path of the GGUF in use."""
     with TerminalReporter() as reporter:
-        installed = weights.with_planner(weights.resolve(model, settings, reporter), settings)
-        file = installed.path if no_adapter else adapters.runnable(installed, settings, reporter).path
-    show(str(file))
+        installed = weights.resolve(model, Settings.load(), reporter)
+    show(str(installed.path))
 
 
 @app.command()

@@ -35,7 +35,7 @@ sys.modules.setdefault("llama_cpp", _empty)
 try:
     from llama_cpp import llama_cpp as llama
     from llama_cpp._ctypes_extensions import load_shared_library
-except (OSError, RuntimeError) as error:
+except (ImportError, OSError, RuntimeError) as error:
     raise AssistantError(_advice(str(error))) from error
 finally:
     if sys.modules["llama_cpp"] is _empty:  # whoever imports the package itself gets all of it

@@ -8,6 +8,10 @@ from assistant.errors import AssistantError
 from assistant.inference.binding import llama
 
 
+class NoRoom(AssistantError):
+    """A context could not be made."""
+
+
 class Slot(NamedTuple):
     """One token of a pass."""
 
@@ -19,13 +23,13 @@ class Slot(NamedTuple):
 
 class Context:
     def __init__(self, model: Any, resources: ExitStack, **options: object) -> None:
-        """`options` are llama.cpp's. It is freed with `resources`. Raises MemoryError if there is no room for it."""
+        """`options` are llama.cpp's. It is freed with `resources`. Raises NoRoom."""
         parameters = llama.llama_context_default_params()
         for name, value in options.items():
             setattr(parameters, name, value)
         self.handle: Any = llama.llama_init_from_model(model, parameters)
         if not self.handle:
-            raise MemoryError
+            raise NoRoom("Memory is too short for the model. Close other programs, or lower model.context.")
         resources.callback(llama.llama_free, self.handle)
         self._batch = llama.llama_batch_init(parameters.n_batch, 0, 1)
         resources.callback(llama.llama_batch_free, self._batch)

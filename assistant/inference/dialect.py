@@ -67,25 +67,7 @@ FUNCTIONGEMMA = Dialect(
     },
 )
 
-# FunctionGemma's syntax, on special tokens that SmolLM2's chat format leaves unused. Most of those share one
-# embedding, so the three that have their own go to the markers that the model must write.
-SMOLLM2 = Dialect(
-    "smollm2",
-    {
-        Marker.EOS: "<|endoftext|>",
-        Marker.TURN: "<|im_start|>",
-        Marker.TURN_END: "<|im_end|>",
-        Marker.DECLARATION: "<jupyter_start>",
-        Marker.DECLARATION_END: "<jupyter_text>",
-        Marker.CALL: "<repo_name>",
-        Marker.CALL_END: "<reponame>",
-        Marker.RESPONSE: "<issue_start>",
-        Marker.RESPONSE_END: "<issue_closed>",
-        Marker.ESCAPE: "<filename>",
-    },
-)
-
-_CHATML_TURNS = {marker: SMOLLM2.markers[marker] for marker in (Marker.EOS, Marker.TURN, Marker.TURN_END)}
+_CHATML_TURNS = {Marker.EOS: "<|endoftext|>", Marker.TURN: "<|im_start|>", Marker.TURN_END: "<|im_end|>"}
 _GEMMA_TURNS = {marker: FUNCTIONGEMMA.markers[marker] for marker in (Marker.BOS, *_CHATML_TURNS)}
 _TOOLS = {Marker.DECLARATION: "<tools>", Marker.DECLARATION_END: "</tools>"}
 _QWEN = {
@@ -107,6 +89,7 @@ _TAUGHT = {
 QWEN3 = Dialect("qwen3", _CHATML_TURNS | _TOOLS | _QWEN, JsonStyle(padding="\n", skips_thought=True))
 QWEN_INSTRUCT = Dialect("qwen-instruct", QWEN3.markers, JsonStyle(padding="\n"))
 CHATML_JSON = Dialect("chatml-json", _CHATML_TURNS | _TOOLS | _TAUGHT, JsonStyle())
+SMOLLM2 = Dialect("smollm2", CHATML_JSON.markers, JsonStyle())
 GEMMA_JSON = Dialect("gemma-json", _GEMMA_TURNS | _TOOLS | _TAUGHT, JsonStyle(system_role="user", model_role="model"))
 
 _GRANITE_TURNS = {

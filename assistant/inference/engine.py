@@ -14,6 +14,7 @@ from typing import Any
 
 from assistant.errors import AssistantError
 from assistant.inference.binding import llama
+from assistant.inference.context import NoRoom
 from assistant.inference.states import MiddleLayer, States
 from assistant.inference.tape import Tape
 from assistant.reporting import Reporter
@@ -77,7 +78,7 @@ class Engine:
         }
         try:
             self._middle = MiddleLayer(self._model, self._resources, **self._options)
-        except MemoryError:
+        except NoRoom:
             self._resources.close()
             return False
         return True
@@ -89,7 +90,4 @@ class Engine:
     @cached_property
     def tape(self) -> Tape:
         """What the model writes on. It costs memory that reading does not need, so it is made on first use."""
-        try:
-            return Tape(self._model, self._resources, self.capacity, **self._options)
-        except MemoryError as error:
-            raise AssistantError("Memory is too short for the model to write. Lower model.context.") from error
+        return Tape(self._model, self._resources, self.capacity, **self._options)

@@ -25,6 +25,9 @@ class MiddleLayer:
     def __init__(self, model: Any, resources: ExitStack, **options: object) -> None:
         self._width: int = llama.llama_model_n_embd(model)
         self._node = f"l_out-{max(llama.llama_model_n_layer(model) // 2 - 1, 0)}".encode()
+        # llama.cpp regroups the tokens of several sequences for a model with recurrent layers.
+        recurrent = llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model)
+        self._together = 1 if recurrent else PASS_SEQUENCES
         self._caught: States | None = None
         self._callback = llama.ggml_backend_sched_eval_callback(self._on_node)
         options |= {"n_batch": PASS_TOKENS, "n_ubatch": PASS_TOKENS, "kv_unified": True, "cb_eval": self._callback}
@@ -34,12 +37,12 @@ class MiddleLayer:
 
     @cached_property
     def _large(self) -> Context:
-        return self._new_context(n_ctx=LONGEST, n_seq_max=PASS_SEQUENCES, n_outputs_max=PASS_SEQUENCES)
+        return self._new_context(n_ctx=LONGEST, n_seq_max=self._together, n_outputs_max=self._together)
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[States]:
         if any(len(tokens) > LONGEST for tokens in sequences):
             raise AssistantError(f"That is too long for the model, which reads {LONGEST} tokens at once.")
-        return [states for group in _groups(sequences) for states in self._read(group)]
+        return [states for group in _groups(sequences, self._together) for states in self._read(group)]
 
     def _read(self, group: Sequence[Sequence[int]]) -> list[States]:
         slots = [Slot(token, at, number) for number, tokens in enumerate(group) for at, token in enumerate(tokens)]
@@ -70,11 +73,11 @@ class MiddleLayer:
         return False
 
 
-def _groups(sequences: Sequence[Sequence[int]]) -> Iterator[list[Sequence[int]]]:
+def _groups(sequences: Sequence[Sequence[int]], most: int) -> Iterator[list[Sequence[int]]]:
     """As many sequences as fit one pass, or one that needs several."""
     group: list[Sequence[int]] = []
     for tokens in sequences:
-        if len(group) == PASS_SEQUENCES or (group and sum(map(len, group)) + len(tokens) > PASS_TOKENS):
+        if len(group) == most or (group and sum(map(len, group)) + len(tokens) > PASS_TOKENS):
             yield group
             group = []
         group.append(tokens)

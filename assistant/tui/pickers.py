@@ -27,7 +27,7 @@ from assistant.tui.confirm import Confirm
 from assistant.tui.controls import ClosesOnce
 from assistant.tui.threads import reason
 from assistant.tui.words import plain, say
-from assistant.weights import listing, names
+from assistant.weights import inventory, names
 
 T = TypeVar("T")
 
@@ -126,14 +126,14 @@ class ModelPicker(Picker[str]):
         self._in_use = in_use
 
     def read(self) -> list[tuple[str, Sequence[str]]]:
-        return [(row.label, self._cells(row)) for row in listing.rows(Settings.load())]
+        return [(row.label, self._cells(row)) for row in inventory.rows(Settings.load())]
 
     def starting_place(self, wanted: int) -> int:
         return self.values.index(self._in_use) if self._in_use in self.values else wanted
 
-    def _cells(self, row: listing.Row) -> list[str]:
+    def _cells(self, row: inventory.Row) -> list[str]:
         state = "in_use" if row.label == self._in_use else row.state
-        facts = [say(f"models.{key}") for key in [state, *["tuned"] * row.tuned, *["untested"] * (not row.tested)]]
+        facts = [say(f"models.{key}") for key in [state, *["untested"] * (not row.tested)]]
         mark = {"in_use": "●", "installed": "○"}.get(state, " ")
         size = names.size_text(row.size) if row.size else "?"
         return [f"{mark} {row.label}", size.rjust(6), row.licence, ", ".join(filter(None, facts))]

@@ -33,6 +33,7 @@ class Model:
     levels: dict[str, File]
     checkpoint: dict[str, File] = field(default_factory=dict)
     revision: str = "main"
+    about: str = ""
     licence: str = "unknown"
     terms: str = ""
     token_bytes: int = 0

@@ -1,7 +1,7 @@
 """Reading and writing GGUF files."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,11 +34,6 @@ def read(path: Path) -> gguf.GGUFReader:
         raise AssistantError("This is not a GGUF model file, or it is damaged or incomplete.") from error
 
 
-def values(tensor: gguf.ReaderTensor) -> Floats:
-    """A stored tensor of any type, with one row for each output."""
-    return gguf.dequantize(tensor.data, tensor.tensor_type)
-
-
 def encode(name: str, weights: Floats, kind: TensorType) -> Tensor:
     """Vectors stay at full precision, as llama.cpp requires."""
     kind = kind if weights.ndim > 1 else TensorType.F32
@@ -61,31 +56,3 @@ def write(path: Path, metadata: gguf.GGUFWriter, tensors: Iterable[Tensor]) -> N
     finally:
         metadata.close()
         temporary.unlink(missing_ok=True)
-
-
-def rewrite(
-    source: gguf.GGUFReader, target: Path, replacements: Mapping[str, Floats], kind: TensorType | None = None
-) -> None:
-    """Copy a model with all its metadata, and new values for some tensors.
-
-    Those are stored as `kind`, or else in the type that they had. K-quants cannot be written, and become Q8_0.
-    """
-    shapes = {tensor.name: tuple(reversed(tensor.shape.tolist())) for tensor in source.tensors}
-    if misfits := [name for name, weights in replacements.items() if shapes.get(name) != weights.shape]:
-        raise AssistantError(f"The model has no tensor {misfits[0]} of the shape {replacements[misfits[0]].shape}.")
-    metadata = gguf.GGUFWriter(None, source.fields[gguf.Keys.General.ARCHITECTURE].contents())
-    metadata.data_alignment = int(source.alignment)
-    for key, field in source.fields.items():
-        # The writer cannot write an empty array, which means the same as none.
-        if field.data and key != gguf.Keys.General.ARCHITECTURE and not key.startswith("GGUF."):
-            metadata.add_key_value(key, field.contents(), *field.types[:2])
-
-    def tensor_for(old: gguf.ReaderTensor) -> Tensor:
-        if old.name not in replacements:
-            return Tensor(old.name, old.data, old.tensor_type)
-        try:
-            return encode(old.name, replacements[old.name], old.tensor_type if kind is None else kind)
-        except NotImplementedError:
-            return encode(old.name, replacements[old.name], TensorType.Q8_0)
-
-    write(target, metadata, map(tensor_for, source.tensors))

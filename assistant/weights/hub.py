@@ -129,6 +129,10 @@ class Repository:
             raise _Busy(response)
         if status == httpx.codes.NOT_FOUND:
             raise Refused(f"The hub has no such file in {self._name} (HTTP 404).")
+        if status == httpx.codes.UNAUTHORIZED:  # which is also its answer for a repository that does not exist
+            raise Refused(
+                f"The hub refused {self._name} (HTTP 401): it is mistyped, or needs a valid HF_TOKEN."
+            )
         if not response.is_success:
             raise Refused(f"The hub refused {self._name} (HTTP {status}); it may need a valid HF_TOKEN.")
 
@@ -153,4 +157,6 @@ def _final(error: Exception, fetched: int) -> AssistantError:
         return Transient(f"The hub is busy ({cause}). Try again later.")
     if fetched:
         return Transient(f"The download stopped ({cause}). Run the command again, and it goes on from there.")
-    return Unreachable(f"The hub cannot be reached ({cause}).")
+    return Unreachable(
+        f"The hub cannot be reached ({cause}). Where it is blocked, as in mainland China, set HF_ENDPOINT to a mirror."
+    )

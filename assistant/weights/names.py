@@ -21,7 +21,7 @@ def parse(spec: str) -> tuple[str, str | None]:
     name, colon, level = spec.strip().lower().partition(":")
     if not NAME.fullmatch(name) or (colon and not NAME.fullmatch(level)):
         raise UsageError(
-            f"{spec!r} is not a model name such as smollm2-135m:q8_0. To use a file, run `assistant models import`."
+            f"{spec!r} is not a model name such as granite-4.0-350m. To use a file, run `assistant models import`."
         )
     return name, level or None
 

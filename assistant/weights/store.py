@@ -15,10 +15,11 @@ from pathlib import Path
 from assistant import environment
 from assistant.errors import AssistantError
 from assistant.reporting import Reporter
-from assistant.storage import make_private_dir, write_atomic
+from assistant.storage import make_private_dir, read_or_none, write_atomic
 from assistant.weights import names
 
 RECORD = "record.json"
+SEAL = "verified"  # the state in which the file last had its hash
 DOWNLOADED, CONVERTED, QUANTIZED, IMPORTED = "from the hub", "converted here", "quantized here", "imported"
 SPARE_BYTES = 50_000_000  # so that a model never takes the room that memos need
 WAITING = "Waiting for another assistant process, which is installing a model"
@@ -43,12 +44,25 @@ class Installed:
 
     @property
     def whole(self) -> bool:
-        """Whether the file is there at its recorded size, which is all that there is time to check at start."""
+        """Whether the file is there at its recorded size."""
         return self.path.is_file() and self.path.stat().st_size == self.size
 
     def verify(self) -> bool:
         """Whether the file still has its hash. This reads all of it."""
         return self.whole and sha256(self.path) == self.digest
+
+    def sound(self) -> bool:
+        """Like `verify`, but the file is read only if the system says that it was touched since it last passed."""
+        if not self.whole:
+            return False
+        status, seal = self.path.stat(), self.path.with_name(SEAL)
+        state = f"{self.digest} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
+        if read_or_none(seal) != state:
+            if not self.verify():
+                return False
+            with suppress(OSError):  # a read-only disk only costs time
+                write_atomic(seal, state, durable=False)
+        return True
 
     def damaged(self) -> AssistantError:
         cure = "Import it again" if self.origin == IMPORTED else f"Run `assistant models download {self.label}`"
@@ -79,11 +93,6 @@ def find(name: str, level: str | None) -> Installed | None:
     if level:
         return levels.get(level)
     return levels.get(names.DEFAULT_LEVEL) or next(iter(levels.values()), None)
-
-
-def best_source(model: Installed) -> Installed:
-    """The most precise installed level of the same weights, which may be the model itself."""
-    return next((other for other in installed(model.name) if other.base == model.base and other.whole), model)
 
 
 def sha256(path: Path) -> str:

@@ -8,7 +8,7 @@ from assistant import weights
 from assistant.errors import AssistantError, UsageError
 from assistant.settings import Settings
 from assistant.weights import catalogue, store
-from assistant.weights.installing import install, remove
+from assistant.weights.installation import install, remove
 
 
 def resolve(reporter, spec=None):

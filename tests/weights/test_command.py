@@ -10,8 +10,8 @@ from gguf import GGUFWriter
 from random_models import MARKERS, write_random_gemma3
 
 from assistant.weights import store
-from assistant.weights.importing import import_file
-from assistant.weights.installing import install
+from assistant.weights.imports import import_file
+from assistant.weights.installation import install
 from support import run
 
 TYPES = b"token_type" + struct.pack("<II", 9, 5)  # an array of integers, whose length follows
@@ -109,10 +109,10 @@ def test_a_killed_import_installs_nothing_and_is_cleared_away(gemma, models, mom
     code = f"""
 import os, pathlib, signal, sys
 from assistant.reporting import Silent as Killer
-from assistant.weights import importing, store
+from assistant.weights import imports, store
 kill, check = lambda *_: os.kill(os.getpid(), signal.SIGKILL), lambda path: None
 {moment}
-importing.import_file(pathlib.Path(sys.argv[1]), None, check, Killer())
+imports.import_file(pathlib.Path(sys.argv[1]), None, check, Killer())
 """
     assert subprocess.run([sys.executable, "-c", code, gemma]).returncode == -signal.SIGKILL
     assert store.installed() == []

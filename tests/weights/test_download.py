@@ -5,7 +5,7 @@ import pytest
 
 from assistant.errors import AssistantError, UsageError
 from assistant.weights import store
-from assistant.weights.installing import install, remove
+from assistant.weights.installation import install, remove
 from support import COMMAND, run
 
 GEMMA = "functiongemma-270m"

@@ -6,8 +6,8 @@ from assistant.errors import AssistantError
 from assistant.inference.engine import Engine
 from assistant.settings import Settings
 from assistant.weights import gguf_files
-from assistant.weights.installing import install
-from assistant.weights.quantize import quantize
+from assistant.weights.installation import install
+from assistant.weights.quantizer import quantize
 
 TOKENS = list(range(10, 90))
 DOWN = "blk.0.ffn_down.weight"

@@ -10,13 +10,14 @@ import gguf
 from assistant.errors import AssistantError, UsageError
 from assistant.reporting import Reporter
 from assistant.weights import catalogue, gguf_files, hub, names, store
-from assistant.weights.installing import from_catalogue
+from assistant.weights.installation import from_catalogue
 from assistant.weights.store import Installed
 
 CHUNK_BYTES = 4 << 20
 # The tokens by which each dialect is known; the first that fits is taken.
 SIGNATURES: dict[names.Dialect, set[str]] = {
     "functiongemma": {"<start_of_turn>", "<start_function_call>", "<escape>"},
+    "granite": {"<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"},
     "qwen-instruct": {"<|im_start|>", "<tool_call>", "</tool_call>"},
     "smollm2": {"<|im_start|>", "<jupyter_code>", "<issue_start>", "<filename>"},
     "chatml-json": {"<|im_start|>", "<|im_end|>"},

@@ -8,7 +8,7 @@ from assistant.errors import NotFound, UsageError
 from assistant.reporting import Reporter
 from assistant.weights import catalogue, hub, names, store
 from assistant.weights.catalogue import File, Model
-from assistant.weights.quantize import quantize
+from assistant.weights.quantizer import quantize
 from assistant.weights.store import Installed
 
 
@@ -103,7 +103,7 @@ class _Installation:
             return self._convert(level)
         # The coarsest good source is the smallest download, and a level worth having.
         fetchable = [source for source in finer if model.fetches(source)]
-        return self._quantize(store.best_source(self.level(fetchable[-1])), level)
+        return self._quantize(self.level(fetchable[-1]), level)
 
     def _present(self, level: str) -> Installed | None:
         found = store.find(self._model.name, level)
@@ -122,21 +122,15 @@ class _Installation:
         return [(file, self._repository.download(file, self._downloads)) for file in pinned]
 
     def _convert(self, level: str) -> Installed:
-        """The full-precision level is kept too, as the source of other levels and of tuning."""
-        from assistant.weights.convert import convert
+        from assistant.weights.converter import convert
 
         model = self._model
-        levels = list(dict.fromkeys([level, "bf16"]))
-        room = sum(model.levels.get(each, File()).size for each in levels)
-        fetched = self._download(level, list(model.checkpoint.values()), room)
-        checkpoint = {file.file: path for file, path in fetched}
-        made = []
-        for each in levels:
-            convert(checkpoint, self._folder / each, each, self._reporter)
-            made.append(store.publish(from_catalogue(model, each, self._folder / each, store.CONVERTED)))
-        for path in checkpoint.values():
+        fetched = self._download(level, list(model.checkpoint.values()), room=model.levels[level].size)
+        convert({file.file: path for file, path in fetched}, self._folder / level, level, self._reporter)
+        made = store.publish(from_catalogue(model, level, self._folder / level, store.CONVERTED))
+        for _, path in fetched:
             path.unlink()
-        return made[0]
+        return made
 
     def _quantize(self, source: Installed, level: str) -> Installed:
         store.require_space(self._model.levels[level].size or source.size)

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from assistant.settings import Settings
-from assistant.weights import adapters, catalogue, names, store
-from assistant.weights.choosing import in_use
+from assistant.weights import catalogue, names, store
+from assistant.weights.choice import in_use
 
 PROGRAM_BYTES = 150_000_000  # Python, the libraries and llama.cpp's working buffers
-ADVICE = "For the two small models, levels below q8_0 save little and cost accuracy."
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,8 @@ class Row:
     tested: bool  # whether this project has ever run the model
     state: Literal["available", "installed", "damaged"] = "available"
     in_use: bool = False
-    tuned: bool = False
+    about: str = ""
+    usual: bool = False  # the level that the bare name installs
 
     @property
     def label(self) -> str:
@@ -40,7 +40,8 @@ def rows(settings: Settings) -> list[Row]:
         for level, entry in model.levels.items():
             origin = store.DOWNLOADED if entry.file else store.CONVERTED if model.converts(level) else store.QUANTIZED
             needed = memory(entry.size, model.token_bytes) if entry.size else 0
-            found[model.name, level] = Row(model.name, level, entry.size, needed, model.licence, origin, model.tested)
+            row = Row(model.name, level, entry.size, needed, model.licence, origin, model.tested)
+            found[model.name, level] = replace(row, about=model.about, usual=level == model.default_level)
     active = in_use(settings)
     for own in store.installed():
         listed = found.get((own.name, own.level)) or Row(own.name, own.level, 0, 0, "unknown", "", tested=False)
@@ -51,19 +52,14 @@ def rows(settings: Settings) -> list[Row]:
             origin=own.origin,
             state="installed" if own.whole else "damaged",
             in_use=own == active,
-            tuned=adapters.find(own) is not None,
         )
     return list(found.values())
 
 
-def describe(row: Row) -> dict[str, str]:
+def describe(row: Row, *, in_full: bool) -> dict[str, str]:
     """The row's cells, by column heading."""
-    state = ["in use" if row.in_use and row.state == "installed" else row.state, *["tuned"] * row.tuned]
-    return {
-        "Model": row.label,
-        "Size": names.size_text(row.size) if row.size else "?",
-        "Memory": names.size_text(row.memory) if row.memory else "?",
-        "Licence": row.licence,
-        "State": ", ".join(state),
-        "Source": row.origin if row.tested else f"{row.origin}; untested",
-    }
+    state = {"available": "", "installed": "in use" if row.in_use else "installed"}.get(row.state, row.state)
+    cells = {"Model": row.label, "Size": names.size_text(row.size) if row.size else "?", "State": state}
+    if in_full:
+        return cells | {"Memory": names.size_text(row.memory) if row.memory else "?", "Licence": row.licence}
+    return cells | ({"Model": row.name, "About": row.about} if row.usual else {"About": ""})

@@ -1,4 +1,4 @@
-"""Turns a checkpoint of Granite or SmolLM2 into a GGUF, without torch. Both are Llamas, and Granite adds four scales."""
+"""Turns a checkpoint of Granite or SmolLM2 into a GGUF. Both are Llamas, to which Granite adds four scales."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -121,6 +121,3 @@ def _as_llama(name: str, weights: Floats) -> dict[str, Floats]:
 def _interleave_heads(weights: Floats, heads: int) -> Floats:
     """Reorder the rows of a query or key matrix: llama.cpp rotates neighbours, transformers the halves."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-
-
-interleave_heads = _interleave_heads

@@ -1,1 +1,0 @@
-"""Trains a LoRA adapter on the plugins' examples. The only package that imports torch."""
