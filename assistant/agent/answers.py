@@ -1,157 +1,92 @@
-"""Decides whether a message answers the open question, or the user has moved on."""
+"""Fills the open question's answer into the calls that wait for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date, datetime
 from typing import Any
 
-from assistant import dates
-from assistant.agent.dialogue import WHICH_TOOL, Pending
+from assistant.agent.dialogue import Pending
 from assistant.agent.events import Call
-from assistant.dates.finding import parse
-from assistant.plugin import Context, Option, Tool, best_matches
+from assistant.plugin import Context, Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
-from assistant.understanding import clauses
-from assistant.understanding.learning import KEEP
-from assistant.understanding.pointers import content_words, find_ordinal
-from assistant.understanding.reader import Proposer, Reading
-from assistant.understanding.sentence import Indices, Sentence
-from assistant.understanding.values import EDGE_MARKS, arguments_of
-
-JOINING = ("to", "about")
-MOST_SPARE_WORDS = 3  # around a time that is given as an answer
+from assistant.reading.choices import fitting
+from assistant.reading.intents import ANCHOR, ANSWER, KEEP, NONE
+from assistant.reading.plan import Plan, Step
+from assistant.reading.values import whole_value
 
 
-def resume(pending: Pending, sentence: Sentence, proposer: Proposer, ctx: Context) -> list[Call] | None:
-    """The waiting calls with the answer filled in, or None when the message is no answer."""
-    call, *waiting = pending.calls
-    tool = proposer.tools.get(call.tool)
-    if tool is None or not sentence.words:
-        return None
-    reading = proposer.glance(sentence)
-    if _kind_asked(pending, tool) is not Kind.DICTATION and len(clauses.split(sentence, proposer).sentences) > 1:
-        return None
+def context(pending: Pending, tools: Mapping[str, Tool]) -> str:
+    """What the reader is told of the question."""
     if pending.options:
-        answer = _option(pending.options, reading, tool, ctx)
-        points = not spare_words(sentence) or _is_weak_change(reading, proposer.tools)
-        if answer is None and pending.key != WHICH_TOOL and points:
-            return list(pending.calls)  # at no one option, so the question stands
-    elif pending.fills_argument:
-        if (said := _arguments(pending.key, call, tool, reading, proposer.tools)) is None:
-            return list(pending.calls) if _is_weak_change(reading, proposer.tools) else None
-        return [replace(call, said={**call.said, **said}), *waiting]
-    else:
-        answer = None if reading.is_request else sentence.text.strip().strip("".join(EDGE_MARKS))
-    if answer is None:
+        return "asked choice"
+    return "asked time" if _kind(pending, tools) in TIME_KINDS else "asked text"
+
+
+def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], ctx: Context) -> list[Call] | None:
+    """None when the user has moved on."""
+    (call, *waiting), step = pending.calls, plan.steps[0]
+    if (tool := tools.get(call.tool)) is None:
         return None
-    if pending.key == WHICH_TOOL:
-        alternatives, waiting = pending.calls[: len(pending.options)], list(pending.calls[len(pending.options) :])
-        return [*(each for each in alternatives if each.tool == answer), *waiting]
+    kind, given = _kind(pending, tools), _by_kind(step, tools)
+    bare = step.intent in {ANSWER, NONE}
+    # "Make it five" reads as a move, but one that names no item.
+    answers = bare or (given.keys() == {Kind.NEW_TIME} and kind in TIME_KINDS)
+    answer: Any = None
+    if pending.options:
+        if not (answers or step.intent == tool.name or text.strip().isdecimal()):
+            return None
+        found = fitting(pending.options, text, given.get(Kind.REFERENCE) or given.get(Kind.TEXT, ""), ctx)
+        if len(found) != 1:
+            if flags := _flags(step, tool):
+                return [replace(call, said={**call.said, **flags}), *waiting]
+            return list(pending.calls) if step.intent == ANSWER or found else None
+        answer = found[0].value
+    elif kind is Kind.DICTATION and step.intent != KEEP:
+        answer = text.strip()
+    elif step.intent == tool.name and all(call.said.get(name, value) == value for name, value in step.values.items()):
+        own = {name: value for name, value in step.values.items() if name in tool.parameters}
+        return [replace(call, said={**call.said, **own}), *waiting] if own else None
+    elif not answers:
+        return None
+    elif pending.fills_argument and (said := _arguments(pending.key, call, tool, step, given)):
+        points = {name: value for name, value in step.values.items() if name in {ANCHOR, "from_end"}}
+        return [replace(call, said={**call.said, **said}, points={**call.points, **points}), *waiting]
+    elif kind not in TIME_KINDS:
+        answer = whole_value(kind, given.get(Kind.TEXT, text))
+    else:
+        answer = given.get(Kind.TIME) or given.get(Kind.NEW_TIME)
+    if answer is None:
+        return list(pending.calls) if step.intent == ANSWER else None
     if pending.fills_argument:
         return [replace(call, said={**call.said, pending.key: answer}), *waiting]
     return [replace(call, answers={**call.answers, pending.key: answer}), *waiting]
 
 
-def spare_words(sentence: Sentence) -> list[str]:
-    """The words that are neither a time nor a pointer."""
-    timed = {index for phrase in sentence.times for index in phrase}
-    rest = " ".join(sentence.runs(tuple(index for index in range(len(sentence)) if index not in timed)))
-    ordinal = find_ordinal(rest)
-    return content_words(ordinal.rest if ordinal else rest)
+def _kind(pending: Pending, tools: Mapping[str, Tool]) -> Kind:
+    """A tool's own question takes the kind of the argument that its key names."""
+    tool = tools.get(pending.calls[0].tool)
+    return tool.parameters[pending.key].kind if tool and pending.key in tool.parameters else Kind.TEXT
 
 
-def _kind_asked(pending: Pending, tool: Tool) -> Kind | None:
-    return tool.parameters[pending.key].kind if pending.fills_argument else None
+def _by_kind(step: Step, tools: Mapping[str, Tool]) -> dict[Kind, Any]:
+    tool = tools.get(step.intent)
+    kinds = {name: each.kind for name, each in tool.parameters.items()} if tool else {"time": Kind.TIME, "text": Kind.TEXT}
+    return {kinds[name]: value for name, value in step.values.items() if name in kinds}
 
 
-def _is_weak_change(reading: Reading, tools: Mapping[str, Tool]) -> bool:
-    """A failed answer must not be taken for a change to whatever was last spoken of."""
-    return reading.name in tools and tools[reading.name].risk == "change" and not reading.is_request
+def _flags(step: Step, tool: Tool) -> dict[str, Any]:
+    return {name: True for name, value in step.values.items() if value is True and name in tool.parameters}
 
 
-def _option(options: Sequence[Option], reading: Reading, tool: Tool, ctx: Context) -> str | None:
-    sentence = reading.sentence
-    text, spare = sentence.text.strip(), spare_words(sentence)
-    if text.rstrip(".").isdecimal() and 1 <= int(text.rstrip(".")) <= len(options):
-        return options[int(text.rstrip(".")) - 1].value
-    ordinal = find_ordinal(text)
-    if ordinal and ordinal.place < len(options) and (not content_words(ordinal.rest) or reading.name == tool.name):
-        return options[ordinal.place].value
-    fitting = list(options)
-    if spare:
-        named = [
-            value
-            for name, value in reading.arguments.items()
-            if reading.name == tool.name and tool.parameters[name].kind is Kind.REFERENCE
-        ]
-        words = named[0] if named else " ".join(spare)
-        # All the words must be the option's own: "when is the audit" is no choice of the audit.
-        fitting = best_matches(words, fitting, lambda option: option.label)
-        if (
-            not named
-            and reading.is_request
-            and not all(best_matches(word, fitting, lambda option: option.label) for word in spare)
-        ):
-            return None
-    if phrase := sentence.whole_time:
-        starts = {option: datetime.fromisoformat(option.start) for option in fitting if option.start}
-        fitting = [each for each, start in starts.items() if _falls_on(start, phrase, ctx)]
-    elif not spare and ordinal:
-        return None
-    return fitting[0].value if len(fitting) == 1 else None
-
-
-def _falls_on(start: datetime, phrase: str, ctx: Context) -> bool:
-    said = parse(phrase) or {}
-    any_week = "weekday" in said and said.keys() <= {"weekday", "clock", "part", "doubtful"}
-    when = dates.read(phrase, start.astimezone(ctx.now.tzinfo) if any_week else ctx.now, ctx.conventions, past=True)
-    if when is None or when.start is None:
-        return False
-    first, last = (date(each.year, each.month, each.day) for each in (when.start, when.end or when.start))
-    if when.names_day and not (start.date() == first or first <= start.date() < last):
-        return False
-    if when.part_of_day:
-        return when.part_of_day[0] <= start.time() <= when.part_of_day[1]
-    if not isinstance(when.start, datetime):
-        return True
-    hours = 24 if when.names_half_day else 12
-    return (start.hour % hours, start.minute) == (when.start.hour % hours, when.start.minute)
-
-
-def _arguments(key: str, call: Call, tool: Tool, reading: Reading, tools: Mapping[str, Tool]) -> dict[str, Any] | None:
-    sentence, parameter = reading.sentence, tool.parameters[key]
-    if reading.name == KEEP and reading.is_request:
-        return None
-    if reading.name == tool.name and key in reading.arguments and reading.is_request:
-        restated = any(name in call.said and value != call.said[name] for name, value in reading.arguments.items())
-        if not restated:
-            return reading.arguments
-    lacking = {each.kind: name for name, each in tool.parameters.items() if each.required and name not in call.said}
-    if {Kind.TIME, Kind.TEXT} <= lacking.keys() and spare_words(sentence) and not reading.is_request:
-        # Both are open, so the answer may give either, or both.
-        time = max(sentence.time_values, key=len, default=())
-        spans = {lacking[Kind.TIME]: time, lacking[Kind.TEXT]: _inner(sentence, time)}
-        return arguments_of(tool, sentence, spans)
-    if parameter.kind in TIME_KINDS:
-        spare = spare_words(sentence)
-        other = tools.get(reading.name)
-        # "Make it five" reads as a move, but one that names no item.
-        corrects = other is not None and [other.parameters[name].kind for name in reading.arguments] == [Kind.NEW_TIME]
-        answers = not spare or corrects or (len(spare) <= MOST_SPARE_WORDS and not reading.is_request)
-        return {key: phrase} if answers and (phrase := sentence.whole_time) else None
-    if reading.is_request:
-        return None
-    if not (inner := _inner(sentence)):
-        return None
-    words = tuple(range(len(sentence))) if parameter.kind is Kind.DICTATION else inner
-    return arguments_of(tool, sentence, {key: words}) or None
-
-
-def _inner(sentence: Sentence, without: Indices = ()) -> Indices:
-    """The words of an answer, less its outer punctuation and a word that only joins it to the question."""
-    words = [index for index in range(len(sentence)) if index not in without]
-    while words and (sentence.folded[words[0]] in EDGE_MARKS or (sentence.folded[words[0]] in JOINING and words[1:])):
-        del words[0]
-    while words and sentence.folded[words[-1]] in EDGE_MARKS:
-        del words[-1]
-    return tuple(words)
+def _arguments(key: str, call: Call, tool: Tool, step: Step, given: Mapping[Kind, Any]) -> dict[str, Any]:
+    """An answer may give more than was asked: each value goes to the asked argument, or to another that is open."""
+    open_ = [key, *(name for name, each in tool.parameters.items() if each.required and name not in call.said)]
+    said = _flags(step, tool)
+    time, text = given.get(Kind.TIME) or given.get(Kind.NEW_TIME), given.get(Kind.TEXT)
+    for value, kinds in ((time, TIME_KINDS), (text, {Kind.TEXT, Kind.REFERENCE})):
+        if value and (name := next((name for name in open_ if tool.parameters[name].kind in kinds), "")):
+            said[name] = value
+    if "location" in step.values:
+        said["location" if "location" in tool.parameters else key] = step.values["location"]
+    if ANCHOR in step.values and tool.time_argument:
+        said.setdefault(tool.time_argument, "")
+    return said

@@ -1,4 +1,4 @@
-"""What a conversation remembers between requests. It is data in code: the guided model never sees it."""
+"""What a conversation remembers between requests."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,7 +10,6 @@ from assistant.plugin import Item, Option, Tool
 from assistant.text import Language
 
 IDLE_LIMIT = timedelta(hours=1)
-WHICH_TOOL = "?tool"  # the key of a question whose options are the names of the calls that wait
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,8 @@ class Dialogue:
 
     def observe(self, tool: Tool, outcome: Outcome) -> None:
         items = outcome.result.items
+        if tool.condition:
+            return
         if outcome.status is Status.DONE:
             self.last = outcome.call
             self.focus = outcome.result.subject or (items[0] if len(items) == 1 else None)

@@ -72,6 +72,8 @@ class Call:
     must_ask: bool = False  # any change asks first, whatever the settings allow
     id: str = field(default_factory=new_request_id)
     caveat: str = ""  # a sentence on what is doubtful in the reading; the call asks, and shows it first
+    # What it leans on: an item (anchor, from_it, from_end, those, place), other requests (beside), a condition (if).
+    points: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Planned:
     """The planner's next calls."""
 
     calls: Sequence[Call]
-    raw: str = ""  # as the model wrote or chose them
+    raw: str = ""  # as the model wrote them; empty for the reader, which writes nothing
     scores: Mapping[str, float] = field(default_factory=dict)  # the likeliest classes
     seconds: float = 0.0
     tokens: int = 0  # that the model wrote for this move; they count against the request's budget

@@ -9,13 +9,13 @@ from itertools import takewhile
 from typing import Any
 
 from assistant import discovery
-from assistant.agent.completing import completed
+from assistant.agent.arguments import InvalidCall, completed, resolve
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
 from assistant.agent.guards import Cancelled, Guards, Resting
 from assistant.agent.permissions import Permit, Refused, permission
-from assistant.agent.resolving import InvalidCall, pointed_item, resolve, with_focus_as_text, with_references
-from assistant.agent.stand_ins import calls_to_try
+from assistant.agent.references import calls_to_try, pointed_items, with_references, with_title_as_text
+from assistant.agent.times import anchor_of
 from assistant.errors import AssistantError, Conflict, NotFound, TimedOut, Uncertain
 from assistant.plugin import Context, Item, Preview, Question, Ref, Result, Texts, Tool
 from assistant.plugin.committing import commit
@@ -69,13 +69,13 @@ class Executor:
             return
         for call in reads:
             tool = self.tools[call.tool]
-            points = any(
+            points = call.points or any(
                 each.kind is Kind.REFERENCE and not call.said.get(key) for key, each in tool.parameters.items()
             )
             if id(call) not in self._started and not points and permission(tool, call, self.settings) == "allow":
                 ctx = self._context(call)
                 with suppress(Exception):  # `execute` meets the same fault in the call's turn, and reports it
-                    values = with_references(tool, completed(tool, resolve(tool, call, ctx), ctx), None)
+                    values = with_references(tool, completed(tool, resolve(tool, call, ctx), ctx), ())
                     self._guards.check_breaker(tool)
                     self._started[id(call)] = ctx, Task(partial(tool, ctx, **values))
 
@@ -85,7 +85,7 @@ class Executor:
         try:
             if call.tool not in self.tools:
                 raise InvalidCall(f"There is no tool called {call.tool}.")
-            outcome = self._attempt(call, None) if self.request.dry_run else self._first_that_finds(call)
+            outcome = self._first_that_finds(call)
         except Exception as error:
             outcome = self._ended_by(error, Outcome(call, Status.FAILED, Result()))
         return replace(outcome, seconds=self.stopwatch.seconds - start)
@@ -103,21 +103,22 @@ class Executor:
         return Context(self.settings, self.now, self.language, focus, call.answers, self.warnings, own_changes=own)
 
     def _first_that_finds(self, call: Call) -> Outcome:
-        call = with_focus_as_text(self.tools[call.tool], call, self.dialogue.focus)
-        pointed = pointed_item(self.tools[call.tool], call, self.dialogue)
-        outcomes = []
+        tool, outcomes = self.tools[call.tool], []
+        if self.request.dry_run:
+            return self._attempt(with_title_as_text(tool, call, None, None))
+        anchor = anchor_of(tool, call, self._context(call))
+        call = with_title_as_text(tool, call, anchor, self.dialogue.focus)
+        pointed = pointed_items(tool, call, self.dialogue)
         for each in calls_to_try(call, self.tools, pointed, self.language):
-            outcomes.append(
-                self._attempt(each, pointed if pointed and pointed.kind == self.tools[each.tool].kind else None)
-            )
+            outcomes.append(self._attempt(each, pointed, anchor))
             if outcomes[-1].status is not Status.NOT_FOUND:
                 return outcomes[-1]
         return outcomes[0]
 
-    def _attempt(self, call: Call, pointed: Item | None) -> Outcome:
+    def _attempt(self, call: Call, pointed: Sequence[Item] = (), anchor: Item | None = None) -> Outcome:
         tool = self.tools[call.tool]
         ctx, started = self._started.pop(id(call), (self._context(call), None))
-        resolved = resolve(tool, call, ctx)
+        resolved = resolve(tool, call, ctx, anchor)
         permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx, call.caveat)
         outcome = Outcome(call, Status.DONE, Result(), resolved.shown, resolved.missing)
         in_words = f"{tool.name}({', '.join(f'{name}: {value}' for name, value in resolved.shown.items())})"

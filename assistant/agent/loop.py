@@ -117,7 +117,10 @@ class Loop:
             yield self._line(self._name("waiting", waiting))
 
     def _may_run(self, call: Call) -> bool:
-        """After a failure nothing more is changed, since it may have counted on what failed."""
+        """Its condition must hold. After a failure nothing more is changed, since it may have counted on that."""
+        conditions = (each for each in self._outcomes if each.call.id == call.points.get("if"))
+        if any(each.status not in {Status.PLANNED, Status.QUESTION} and not _holds(each) for each in conditions):
+            return False
         return self._executor.is_read(call) or all(each.status is not Status.FAILED for each in self._standing())
 
     def _standing(self) -> list[Outcome]:
@@ -152,3 +155,7 @@ class Loop:
             return self._stop.status
         statuses = {outcome.status for outcome in self._standing()}
         return next((status for status in WORST_FIRST if status in statuses), Status.DONE)
+
+
+def _holds(condition: Outcome) -> bool:
+    return condition.status is Status.DONE and condition.result.holds

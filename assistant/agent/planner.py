@@ -6,6 +6,7 @@ from typing import Protocol
 
 from assistant.agent.dialogue import Dialogue, Pending
 from assistant.agent.events import Outcome, Planned, Request, Status, Text
+from assistant.plugin import Context
 
 
 @dataclass(frozen=True)
@@ -22,4 +23,5 @@ Plan = Generator[Planned | Text | Stop, Sequence[Outcome], None]
 
 
 class Planner(Protocol):
-    def plan(self, request: Request, dialogue: Dialogue) -> Plan: ...
+    def plan(self, request: Request, dialogue: Dialogue, pending: Pending | None, ctx: Context) -> Plan:
+        """`pending` is the question that was open."""

@@ -1,24 +1,22 @@
 """A loaded model with its tools: what the chat and `ask` talk to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from assistant import environment
-from assistant.agent import answers, log
+from assistant.agent import log
 from assistant.agent.conversations import Conversation
 from assistant.agent.dialogue import Dialogue
-from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
+from assistant.agent.events import Event, Finished, Note, Request, Status
 from assistant.agent.executor import Executor
 from assistant.agent.loop import Loop
 from assistant.agent.open_planner.memory import remember
 from assistant.agent.planner import Plan, Planner, Stop
 from assistant.errors import UsageError
 from assistant.inference.model import Model
-from assistant.plugin import Context, Texts
+from assistant.plugin import Context, Texts, Tool
 from assistant.settings import Settings
 from assistant.text import language_of
-from assistant.understanding.reader import Proposer
-from assistant.understanding.sentence import Sentence
 
 say = Texts(__file__)
 
@@ -27,7 +25,7 @@ LONGEST_REQUEST = 100_000  # characters
 
 @dataclass(frozen=True)
 class Session:
-    proposer: Proposer
+    tools: Mapping[str, Tool]
     planner: Planner
     label: str  # NAME:LEVEL
     model: Model
@@ -35,7 +33,7 @@ class Session:
 
     def ask(self, request: Request, conversation: Conversation) -> Iterator[Event]:
         """Serve one request, and save it in the conversation unless it is a dry run."""
-        tools, dialogue = self.proposer.tools, conversation.dialogue
+        tools, dialogue = self.tools, conversation.dialogue
         if request.tool not in {"auto", "required", "none", *tools}:
             raise UsageError(f"There is no tool called {request.tool}. `assistant tools` lists them.")
         settings, now = Settings.load(), environment.now()
@@ -45,7 +43,7 @@ class Session:
         if any(map(str.isalpha, opening)) and not (dialogue.pending and len(opening.split()) < 3 and opening.isascii()):
             dialogue.language = language_of(opening)
         executor = Executor(tools, settings, request, dialogue, now)
-        plan = self._plan(executor.request, dialogue, Context(settings, now, dialogue.language))
+        plan = self._plan(executor.request, dialogue, Context(settings, now, dialogue.language, warnings=executor.warnings))
         events: list[Event] = []
         for event in log.recorded(Loop(executor, self.label).run(plan), request, settings):
             events.append(event)
@@ -62,7 +60,5 @@ class Session:
         pending, dialogue.pending = dialogue.pending, None
         if len(request.text) > LONGEST_REQUEST:
             yield Stop(Status.FAILED, say(ctx.language, "too_long", length=len(request.text), limit=LONGEST_REQUEST))
-        elif pending and (calls := answers.resume(pending, Sentence(request.text), self.proposer, ctx)):
-            yield Planned(calls)
         else:
-            yield from self.planner.plan(request, dialogue)
+            yield from self.planner.plan(request, dialogue, pending, ctx)

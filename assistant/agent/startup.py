@@ -19,7 +19,7 @@ def open_session(reporter: Reporter, spec: str | None = None, *, planner: str | 
     installed = weights.with_planner(weights.resolve(spec, settings, reporter), settings, planner)
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(load_model, installed, settings, reporter)
-        from assistant.agent.assembling import assemble
+        from assistant.agent.assembly import assemble
 
         return assemble(installed, loading, settings, reporter)
 

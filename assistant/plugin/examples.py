@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-_MARK = re.compile(r"\[([^\[\]]+)\]\((\w+(?:=[^()]+)?)\)")
+_MARK = re.compile(r"\[([^\[\]]+)\]\((\?|\w+(?:=[^()]+)?)\)")
 HELD_OUT_ONE_IN = 12
 FEWEST_TO_HOLD_OUT = 48  # a tool with fewer examples needs every one
 
@@ -51,6 +51,10 @@ class Example:
             text += value
             position = mark.end
         return Example(text + self.text[position:], tuple(marks))
+
+    def between(self, before: str, after: str) -> "Example":
+        marks = (Mark(label, start + len(before), end + len(before)) for label, start, end in self.marks)
+        return Example(before + self.text + after, tuple(marks))
 
     @property
     def pattern(self) -> str:

@@ -62,6 +62,12 @@ _KINDS: dict[Any, Kind] = {
     When: Kind.TIME,
     Ref: Kind.REFERENCE,
 }
+_SAID_TYPES: dict[Kind, set[type]] = {
+    Kind.INTEGER: {int},
+    Kind.NUMBER: {int, float},
+    Kind.FLAG: {bool},
+    Kind.LIST: {list},
+}
 _JSON_TYPES = {Kind.INTEGER: "integer", Kind.NUMBER: "number", Kind.FLAG: "boolean", Kind.LIST: "array"}
 
 
@@ -89,6 +95,13 @@ class Parameter:
         waived = next((mark.unless for mark in marks if isinstance(mark, Needed)), None)
         adjusted = next((mark for mark in marks if isinstance(mark, Adjusted)), None)
         return cls(name, kind, description, not has_default or waived is not None, choices, waived, adjusted)
+
+    def accepts(self, value: object) -> bool:
+        """Whether the value fits `schema`."""
+        if isinstance(value, list):
+            return self.kind is Kind.LIST and all(isinstance(each, str) for each in value)
+        fits = type(value) in _SAID_TYPES.get(self.kind, {str})
+        return fits and (not self.choices or value in self.choices)
 
     @property
     def schema(self) -> dict[str, Any]:

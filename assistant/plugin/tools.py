@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args, get_type_hints
 
 from assistant.plugin.context import Context
 from assistant.plugin.examples import ExampleSet
-from assistant.plugin.parameters import Kind, Parameter
+from assistant.plugin.parameters import TIME_KINDS, Kind, Parameter
 from assistant.plugin.results import Preview, Result
 from assistant.plugin.texts import Texts
 from assistant.settings import Settings
@@ -72,6 +72,11 @@ class Tool:
     def version(self) -> str:
         """Changes with anything that a model is told about the tool."""
         return hashlib.sha256(json.dumps(self.schema, sort_keys=True).encode()).hexdigest()[:12]
+
+    @cached_property
+    def time_argument(self) -> str:
+        """The name of its first time, which may count from a stored item; or an empty string."""
+        return next((name for name, each in self.parameters.items() if each.kind in TIME_KINDS), "")
 
     def argument_of(self, kind: Kind) -> str:
         """The name of the first argument of that kind, or an empty string."""

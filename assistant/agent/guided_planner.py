@@ -1,0 +1,161 @@
+"""The default planner: the reader's steps become calls, in the light of the conversation."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from assistant.agent import answers
+from assistant.agent.dialogue import Dialogue, Pending
+from assistant.agent.events import Call, Planned, Request, Status, Text
+from assistant.agent.permissions import ability, permission
+from assistant.agent.planner import Plan, Stop
+from assistant.errors import AssistantError
+from assistant.plugin import Context, Texts, Tool
+from assistant.plugin.guard import guarded
+from assistant.plugin.parameters import Kind
+from assistant.reading.intents import ANCHOR, KEEP, NONE, POINTERS, SMALL_TALK
+from assistant.reading.plan import Step
+from assistant.reading.reader import Reader
+from assistant.reading.store import Store
+from assistant.text import Language
+
+say = Texts(__file__)
+
+# Thresholds on the calibrated confidence, chosen on people whose misses had been read (docs/benchmarks.md).
+SURE = 0.8  # from here an addition runs unasked
+GUESS = 0.1  # below this nothing is changed
+RIVAL = 0.002  # a tool this likely may stand in for the first, or is named in a refusal
+
+
+class GuidedPlanner:
+    def __init__(
+        self, reader: Reader, stored: Callable[[Context], Store], write_call: Callable[[str], Planned | None]
+    ) -> None:
+        """`write_call` has the model write the call of a tool that has no examples."""
+        self.reader, self.tools, self._stored, self._write_call = reader, reader.tools, stored, write_call
+
+    def plan(self, request: Request, dialogue: Dialogue, pending: Pending | None, ctx: Context) -> Plan:
+        start, language = time.perf_counter(), ctx.language
+        if request.tool == "none":
+            yield self._refusal(Step(NONE, request.text), language)
+            return
+        among = {"auto": [], "required": list(self.tools)}.get(request.tool, [request.tool])
+        context = answers.context(pending, self.tools) if pending else f"after {dialogue.last and dialogue.last.tool}"
+        plan = self.reader.read(request.text, context, None if request.dry_run else self._stored(ctx), among)
+        steps, first = plan.steps, plan.steps[0]
+        calls = pending and answers.resumed(pending, plan, request.text, self.tools, ctx)
+        if calls:
+            steps = [step for step in steps[1:] if step.intent in self.tools]
+        requests = [step for step in steps if step.intent in self.tools]
+        if refusal := self._doubt(requests, plan.confidence, language):
+            yield Planned([], "", first.chances, time.perf_counter() - start)
+            yield refusal
+            return
+        calls = [*(calls or ()), *self._calls(requests, dialogue, plan.confidence >= SURE, language)]
+        if not calls and (first.intent == NONE or request.tool in self.tools):
+            if written := self._write_call(request.text):
+                yield replace(written, scores=first.chances, seconds=time.perf_counter() - start)
+                return
+            calls = [] if request.dry_run else list(self._claimed(request.text, ctx))[:1]
+        yield Planned(calls, "", first.chances, time.perf_counter() - start)
+        left_out = [step.text for step in steps if step.intent == NONE]
+        ignored = [words for step in requests if self.tools[step.intent].risk == "read" for words in step.unplaced]
+        if not calls:
+            yield self._reply(first, language)
+        elif requests and left_out + ignored:
+            yield Text(say(language, "not_done", what="; ".join(left_out + ignored)))
+
+    def _doubt(self, steps: Sequence[Step], confidence: float, language: Language) -> Stop | None:
+        """A change is not offered while some of its words are unaccounted for, nor any write on a mere guess."""
+        writes = [step for step in steps if self.tools[step.intent].risk != "read"]
+        if unplaced := [words for step in writes if self.tools[step.intent].risk != "add" for words in step.unplaced]:
+            return Stop(Status.UNSUPPORTED, say(language, "not_understood", words=" … ".join(unplaced)))
+        if writes and confidence < GUESS:
+            nearest = ability(self.tools[writes[0].intent], language)
+            return Stop(Status.UNSUPPORTED, say(language, "unsure", ability=nearest))
+        return None
+
+    def _calls(self, steps: Sequence[Step], dialogue: Dialogue, sure: bool, language: Language) -> list[Call]:
+        calls: list[Call] = []
+        for step in steps:
+            tool, last = self.tools[step.intent], calls[-1] if calls else dialogue.last
+            said = {name: value for name, value in step.values.items() if name in tool.parameters}
+            points = {name: value for name, value in step.values.items() if name in {ANCHOR, *POINTERS}}
+            points |= {"place": step.place} if step.place is not None else {}
+            if points.pop("same", False) and last and last.tool == tool.name:
+                said = _inherited(tool, last, points) | said
+            caveat = say(language, "caveat", words=" … ".join(step.unplaced)) if step.unplaced else ""
+            rivals = [name for name, chance in step.chances.items() if chance > RIVAL and name != tool.name]
+            caveat = "" if tool.risk == "read" else caveat
+            calls.append(Call(tool.name, said, sure, step.text, rivals, caveat=caveat, points=points))
+        return _conditioned(_sharing_days(calls, self.tools), self.tools)
+
+    def _claimed(self, text: str, ctx: Context) -> Iterator[Call]:
+        """Reads that say that they can answer a declined message from the user's data."""
+        for tool in self.tools.values():
+            if tool.claims and permission(tool, Call(tool.name, {}), ctx.settings) == "allow":
+                try:
+                    if said := guarded(tool.claims, ctx, text):
+                        yield Call(tool.name, said, text=text)
+                except (AssistantError, OSError) as error:
+                    ctx.warn(str(error))
+
+    def _reply(self, step: Step, language: Language) -> Stop:
+        if step.intent in SMALL_TALK:
+            return Stop(Status.DONE, say(language, step.intent, examples=self._things_to_try(language)))
+        return Stop(Status.DECLINED, say(language, "kept")) if step.intent == KEEP else self._refusal(step, language)
+
+    def _refusal(self, step: Step, language: Language) -> Stop:
+        near = [self.tools[name] for name, chance in step.chances.items() if name in self.tools and chance > RIVAL]
+        if near:
+            return Stop(Status.UNSUPPORTED, say(language, "unsupported_near", ability=ability(near[0], language)))
+        return Stop(Status.UNSUPPORTED, say(language, "unsupported"))
+
+    def _things_to_try(self, language: Language) -> str:
+        return "\n".join(f"  {line}" for line in say(language, "things_to_try").splitlines())
+
+
+def _inherited(tool: Tool, last: Call, points: Mapping[str, object]) -> dict[str, object]:
+    """The values of the previous call, less those that this one points at anew."""
+    replaced = {tool.argument_of(Kind.REFERENCE)} if isinstance(points.get("place"), int) else set()
+    replaced |= {tool.time_argument} if ANCHOR in points else set()
+    return {name: value for name, value in last.said.items() if name not in replaced}
+
+
+def _sharing_days(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
+    """Additions in one message may lean on the day, or the anchor, that one of them names."""
+    shared = list(calls)
+    adding = [index for index, call in enumerate(calls) if tools[call.tool].risk == "add"]
+    for index in adding:
+        others = [calls[other] for other in (*adding[: adding.index(index)][::-1], *adding[adding.index(index) + 1 :])]
+        beside = [{"day": other.said.get(tools[other.tool].time_argument), **other.points} for other in others]
+        shared[index] = replace(calls[index], points={**calls[index].points, "beside": beside} if beside else calls[index].points)
+    return shared
+
+
+def _conditioned(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
+    """A condition governs the requests after it, or else the one before. It runs first, and they share a day."""
+    ordered = list(calls)
+    if len(calls) > 1 and tools[calls[-1].tool].condition:
+        ordered[-2:] = calls[-1], calls[-2]
+    condition = None
+    for index, call in enumerate(ordered):
+        tool = tools[call.tool]
+        if tool.condition:
+            condition = call
+            if tool.time_argument not in call.said and ANCHOR not in call.points and ordered[index + 1 :]:
+                ordered[index] = replace(call, points={**call.points, **_subject(ordered[index + 1], tools)})
+        elif condition:
+            day = {"day": condition.said.get(tools[condition.tool].time_argument), **condition.points}
+            points = {**call.points, "beside": [day, *call.points.get("beside", ())], "if": condition.id}
+            ordered[index] = replace(call, points=points)
+    return ordered
+
+
+def _subject(call: Call, tools: Mapping[str, Tool]) -> dict[str, object]:
+    """The day that a condition with none of its own is about: that of the request, or of the item that it changes."""
+    tool = tools[call.tool]
+    times = {each.kind: call.said[name] for name, each in tool.parameters.items() if name in call.said}
+    if day := times.get(Kind.PERIOD) or times.get(Kind.TIME):
+        return {"beside": [{"day": day}]}
+    return {ANCHOR: times[Kind.REFERENCE]} if Kind.REFERENCE in times else {}

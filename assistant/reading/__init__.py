@@ -1,0 +1,1 @@
+"""Turns a message into a plan. No other package looks at words."""

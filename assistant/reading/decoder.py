@@ -1,0 +1,127 @@
+"""From the network's scores to the likeliest whole plan."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from assistant.dates.finding import parse
+from assistant.plugin.parameters import TIME_KINDS
+from assistant.reading import network
+from assistant.reading.heads import OUTSIDE, Floats, Heads
+from assistant.reading.intents import NONE, Intent
+from assistant.reading.sentence import Indices, Sentence
+
+DOUBTFUL = 3  # the least certain boundaries, or words of a time, that are tried both ways
+UNLIKELY = -5.0  # a choice this many nats behind the best is not tried
+RIVALS = 3  # intents that are tried for each request
+SLOT_WEIGHT = 0.3  # of the words' log-probabilities, beside the intent's
+UNREADABLE_TIME = -2.0  # nats
+
+
+class Reading(NamedTuple):
+    """One request."""
+
+    intent: str
+    words: range
+    slots: dict[str, Indices]
+    options: dict[str, Any]
+    chances: dict[str, float]
+    evidence: tuple[float, float, float, float]  # log-probabilities: intent, all words, least sure word, options
+
+    @property
+    def score(self) -> float:
+        return self.evidence[0] + SLOT_WEIGHT * self.evidence[1]
+
+
+class Decoder:
+    """Serves one message. `intents` are those on offer: the chance of any other goes to NONE.
+
+    With `among`, each request is one of those intents; if that is only one, the message is not split.
+    """
+
+    def __init__(
+        self, heads: Heads, intents: Mapping[str, Intent], sentence: Sentence, words: Floats, among: Collection[str] = ()
+    ) -> None:
+        self._heads, self._intents, self._sentence, self._words, self._among = heads, intents, sentence, words, among
+        self.request = cache(self._request)
+
+    def best(self) -> tuple[list[Reading], Floats]:
+        """The requests, and the evidence from which their confidence is calibrated."""
+        plans = [
+            (score, [self.request(*span) for span in pairwise([0, *starts, len(self._sentence)])])
+            for score, starts in self._splits()
+        ]
+        split, readings = max(plans, key=lambda plan: plan[0] + sum(each.score for each in plan[1]))
+        evidence = np.array([split, *np.sum([each.evidence for each in readings], axis=0)])
+        return readings, np.array([1, *np.log(1e-3 - evidence)], np.float32)
+
+    def _splits(self) -> Iterator[tuple[float, list[int]]]:
+        """Where later requests may begin, with the log-probability of that. None begins within quotation marks."""
+        scores = network.begins(np, self._heads.weights, self._words)
+        places = [index for index in range(1, len(self._sentence)) if index not in self._sentence.quoted]
+        places = [] if len(self._among) == 1 else places
+        odds = scores[:, 1] - scores[:, 0]
+        likeliest = {index for index in places if odds[index] > 0}
+        doubtful = sorted((index for index in places if -abs(odds[index]) > UNLIKELY), key=lambda at: abs(odds[at]))
+        for flipped in _subsets(doubtful[:DOUBTFUL]):
+            yield float(scores[places].max(axis=1).sum() - abs(odds[flipped]).sum()), sorted(likeliest ^ {*flipped})
+
+    def _request(self, start: int, end: int) -> Reading:
+        members = np.zeros((1, len(self._words)), np.float32)
+        members[0, start : end + (end == len(self._sentence))] = 1
+        pooled = network.pooled(np, self._heads.weights, self._words, members)
+        chances: dict[str, float] = {}
+        scores = network.intents(np, self._heads.weights, pooled)[0]
+        for name, chance in zip(self._heads.labels.intents, np.exp(scores).tolist(), strict=True):
+            name = name if name in self._intents else NONE
+            chances[name] = chances.get(name, 1e-12) + chance
+        ranked = sorted(chances, key=chances.__getitem__, reverse=True)
+        chances = {name: min(chances[name], 1) for name in ranked}
+        rivals = [name for name in ranked if name in self._among][:RIVALS] or ranked[:RIVALS]
+        likely = (name for name in rivals if np.log(chances[name] / chances[rivals[0]]) > UNLIKELY)
+        readings = (self._filled(name, range(start, end), pooled, chances) for name in likely)
+        return max(readings, key=lambda reading: reading.score)
+
+    def _filled(self, name: str, words: range, pooled: Floats, chances: dict[str, float]) -> Reading:
+        heads, intent = self._heads, self._intents[name]
+        one_hot = heads.one_hot[name][None]
+        scores = network.slots(np, heads.weights, self._words[words.start : words.stop], one_hot, heads.allowed)
+        tags, penalty = scores.argmax(axis=1), 0.0
+        for slot, kind in intent.slots.items():
+            if kind in TIME_KINDS and slot in heads.labels.slots and heads.labels.slots.index(slot) in tags:
+                readable = self._readable(tags, scores, heads.labels.slots.index(slot), words.start)
+                tags, penalty = (tags, penalty + UNREADABLE_TIME) if readable is None else (readable, penalty)
+        slots: dict[str, Indices] = {}
+        for index, tag in zip(words, tags.tolist(), strict=True):
+            if (slot := heads.labels.slots[tag]) != OUTSIDE and slot in intent.slots:
+                slots[slot] = (*slots.get(slot, ()), index)
+        chosen = scores[np.arange(len(tags)), tags]
+        options, certainty = self._options(intent, network.options(heads.weights, pooled, one_hot)[0])
+        evidence = float(np.log(chances[name])), float(chosen.sum()) + penalty, float(chosen.min()), certainty
+        return Reading(name, words, slots, options, chances, evidence)
+
+    def _readable(self, tags: Any, scores: Floats, time: int, offset: int) -> Any:
+        """The likeliest tags whose time the grammar reads, if any."""
+        others = np.where(np.arange(scores.shape[1]) == time, -np.inf, scores)
+        margins = abs(scores[:, time] - others.max(axis=1))
+        doubtful = [index for index in np.argsort(margins)[: DOUBTFUL + 2].tolist() if -margins[index] > UNLIKELY]
+        for flipped in sorted(_subsets(doubtful), key=lambda some: margins[some].sum()):
+            changed = tags.copy()
+            changed[flipped] = np.where(tags[flipped] == time, others[flipped].argmax(axis=1), time)
+            if parse(" ".join(self._sentence.runs((offset + np.flatnonzero(changed == time)).tolist()))):
+                return changed
+        return None
+
+    def _options(self, intent: Intent, scores: Floats) -> tuple[dict[str, Any], float]:
+        odds = dict(zip(self._heads.labels.options, scores.tolist(), strict=True))
+        own = sorted((option for option in intent.options if option in odds), key=odds.__getitem__)
+        pairs = (option.partition("=") for option in own if odds[option] > 0)
+        certainty = -sum(np.logaddexp(0, -abs(odds[option])) for option in own)
+        return {name: value or True for name, _, value in pairs}, float(certainty)
+
+
+def _subsets(items: Sequence[int]) -> list[list[int]]:
+    return [list(some) for size in range(len(items) + 1) for some in combinations(items, size)]

@@ -1,0 +1,131 @@
+"""Annotated messages made ready for the network: their states, their labels, and a made-up store around each."""
+
+import random
+import sqlite3
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from assistant.inference.model import Model
+from assistant.reading.corpus import FOLDER, Message
+from assistant.reading.features import Features
+from assistant.reading.heads import OUTSIDE, Input
+from assistant.reading.lexicon import EDGE_MARKS
+from assistant.reading.network import STATE_WIDTH
+from assistant.reading.sentence import CLOSING, OPENING, Sentence
+from assistant.reading.states import Basis, States, word_states
+from assistant.reading.store import Store, Title, title_of
+
+PER_COMMIT = 256  # messages
+STORES, TITLES = 40, 70  # made up for each language, and in each
+
+# How often a made-up situation has each trait.
+NO_STORE = 0.15  # as in a dry run or a new home
+NAME_NOT_STORED = 0.06
+ADDED_AGAIN, ADDED_ALIKE = 0.04, 0.3  # a stored title is that of the addition, or shares some of its words
+IN_CONVERSATION = 0.3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    message: Message
+    language: str
+    stems: list[str]
+    features: Features
+    states: States
+    starts: list[int]  # the first word of each request
+    slots: list[str]  # of each word
+
+    @classmethod
+    def of(cls, message: Message, states: States) -> "Lesson":
+        sentence = Sentence(message.text)
+        slots, starts, offset = [OUTSIDE] * len(sentence), [], 0
+        for part in message.parts:
+            starts.append(sentence.within(offset, len(sentence.text))[0])
+            for mark in part.example.marks:
+                words = sentence.within(offset + mark.start, offset + mark.end)
+                inner = [index for index in words if sentence.words[index].text not in EDGE_MARKS]
+                if inner:
+                    slots[inner[0] : inner[-1] + 1] = [mark.label] * (inner[-1] + 1 - inner[0])
+            offset += len(part.example.text)
+        return cls(message, sentence.language, sentence.stems, Features.of(sentence), states, starts, slots)
+
+
+def lessons(
+    messages: Sequence[Message], model: Model, basis: Basis, cache: Path, progress: Callable[[int, int], None]
+) -> list[Lesson]:
+    """`cache` holds the states of this model in this basis, so only new messages cost a pass."""
+    messages = [message for message in messages if 0 < len(Sentence(message.text)) <= OPENING + CLOSING]
+    texts = list(dict.fromkeys(message.text for message in messages))
+    with closing(sqlite3.connect(cache)) as database:
+        database.execute("CREATE TABLE IF NOT EXISTS states (text TEXT PRIMARY KEY, rows BLOB)")
+        known = {text for (text,) in database.execute("SELECT text FROM states")}
+        new = [text for text in texts if text not in known]
+        for start in range(0, len(new), PER_COMMIT):
+            progress(len(texts) - len(new) + start, len(texts))
+            some = new[start : start + PER_COMMIT]
+            rows = (basis.packed(each).tobytes() for each in word_states(model, list(map(Sentence, some))))
+            with database:
+                database.executemany("INSERT OR REPLACE INTO states VALUES (?, ?)", zip(some, rows, strict=True))
+        progress(len(texts), len(texts))
+
+        def states(text: str) -> States:
+            [content] = database.execute("SELECT rows FROM states WHERE text = ?", [text]).fetchone()
+            return np.frombuffer(content, np.int8).reshape(-1, STATE_WIDTH)
+
+        return [Lesson.of(message, states(message.text)) for message in messages]
+
+
+class Situations:
+    """Makes up what was stored and what was said before, anew each time that a lesson is read."""
+
+    def __init__(self, taught: Sequence[Lesson], contexts: Sequence[str], rng: random.Random) -> None:
+        self._kinds = tomllib.loads((FOLDER / "stored.toml").read_text(encoding="utf-8"))
+        self._contexts, self._rng = contexts, rng
+        self._titles: dict[str, list[Title]] = {"en": [], "zh": []}
+        for lesson in taught:
+            self._titles[lesson.language] += (title_of(kind, text) for _, kind, text in self._values(lesson))
+        self._stores = {
+            language: [Store(rng.choices(titles, k=TITLES)) for _ in range(STORES)]
+            for language, titles in self._titles.items()
+        }
+
+    def around(self, lesson: Lesson) -> Input:
+        rng, store = self._rng, Store()
+        if rng.random() > NO_STORE:
+            own = [self._stored(table, title_of(kind, text), lesson) for table, kind, text in self._values(lesson)]
+            store = Store(filter(None, own), rng.choice(self._stores[lesson.language]))
+        context = lesson.message.context or (rng.choice(self._contexts) if rng.random() < IN_CONVERSATION else "")
+        return Input(lesson.features, lesson.states, store.marks(lesson.stems), context)
+
+    def _values(self, lesson: Lesson) -> Iterator[tuple[str, str, str]]:
+        for part in lesson.message.parts:
+            for slot in dict.fromkeys(mark.label for mark in part.example.marks):
+                for table, kinds in self._kinds.items():
+                    if own := kinds.get(f"{part.intent}.{slot}", kinds.get(slot)):
+                        words = (part.example.value(mark) for mark in part.example.marks if mark.label == slot)
+                        yield table, self._rng.choice(own), " ".join(words)
+
+    def _stored(self, table: str, title: Title, lesson: Lesson) -> Title | None:
+        """People name an item by some of its words, with others of their own."""
+        rng, (kind, stems) = self._rng, title
+        words = [stem for stem in dict.fromkeys(lesson.stems) if stem in stems]
+        others = sorted(rng.choice(self._titles[lesson.language])[1])
+        step, chance = 2 if lesson.language == "zh" else 1, rng.random()
+        if table == "names":
+            if chance < NAME_NOT_STORED:
+                return None
+            kept = len(words) if rng.random() < 0.7 else max(step, len(words) - step)
+            extra = step * rng.choice((0, 0, 1, 1, 2, 3))
+        elif chance < ADDED_AGAIN:
+            return title
+        elif chance < ADDED_AGAIN + ADDED_ALIKE and len(words) > step:
+            kept, extra = rng.randint(step, max(step, 2 * len(words) // 3)), step * rng.choice((1, 1, 2))
+        else:
+            return None
+        start = rng.choice((0, max(0, len(words) - kept)))
+        return kind, frozenset([*words[start : start + kept], *others[:extra]])

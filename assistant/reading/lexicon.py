@@ -1,0 +1,55 @@
+"""The reader's word lists."""
+
+import re
+from typing import NamedTuple
+
+from assistant.plugin.matching import terms
+
+# How one request ends and the next begins, for composing examples.
+JOINERS = {
+    "en": [(", ", ""), (". ", ""), (" ", "and "), (", ", "and "), (", ", "also "), (". ", "Also ")]
+    + [("; ", ""), (" ", "+ "), (", ", "then "), ("\n", ""), (". ", "Oh and ")],
+    "zh": [("，", ""), (" ", ""), (" ", ""), ("。", ""), ("，", "另外"), (" ", "还有"), ("，", "然后")]
+    + [("；", ""), (" ", "顺便"), ("\n", ""), ("，", "对了")],
+}
+EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
+LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
+
+POINTING = frozenset(
+    "it this that these those them one ones the my a an and then please number no item "  # noqa: SIM905
+    "它 这 那 些 个 条 项 的 了 吧 呢 啊 就 是 选 号".split()
+)
+PRONOUNS = frozenset({"it", "that", "this", "它", "这", "那"})
+OTHER = frozenset({"other", "others", "else", "另", "余"})
+_ENGLISH = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_CHINESE = "一 二 三 四 五 六 七 八 九 十 十一 十二".split()  # noqa: SIM905
+_PLACES = {word: place for words in (_ENGLISH, _CHINESE) for place, word in enumerate(words)}
+_ORDINAL = re.compile(
+    rf"\b(?P<word>{'|'.join(_ENGLISH)})\b(?! thought| of all)|第(?P<han>十[一二]|[{''.join(_CHINESE[:10])}])"
+    r"|(?:#|第|\bnumber )(?P<after>\d{1,2})\b|第(?P<joined>\d{1,2})|\b(?P<before>\d{1,2})(?:st|nd|rd|th)\b"
+    r"|\blast\b|最后一?",
+    re.IGNORECASE,
+)
+
+
+class Ordinal(NamedTuple):
+    place: int  # from 0; -1 is the last
+    rest: str  # the text without it
+
+
+def find_ordinal(text: str) -> Ordinal | None:
+    if not (found := _ORDINAL.search(text)):
+        return None
+    word = found[found.lastgroup].lower() if found.lastgroup else "0"
+    return Ordinal(
+        _PLACES[word] if word in _PLACES else int(word) - 1, f"{text[: found.start()]} {text[found.end() :]}"
+    )
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in terms(text) if word not in POINTING | OTHER]
+
+
+def is_mere_pointer(text: str) -> bool:
+    ordinal = find_ordinal(text)
+    return not content_words(ordinal.rest if ordinal else text)

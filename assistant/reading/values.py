@@ -1,0 +1,44 @@
+"""From words of the message to the value of an argument. No value has any other source."""
+
+import re
+from typing import Any
+
+from assistant.dates.numbers import read_number
+from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.reading.lexicon import EDGE_MARKS, LIST_SEPARATOR
+from assistant.reading.sentence import Indices, Sentence
+from assistant.text import is_han
+
+_UNIT = re.compile(r"(?<=\d)(?!k$)[a-z]+$|-[a-z]+$", re.IGNORECASE)  # "k" may be a thousand
+
+
+def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
+    """None when the words are no value of that kind."""
+    inner = [index for index in words if sentence.words[index].text not in EDGE_MARKS]
+    if not inner:
+        return None
+    if kind not in TIME_KINDS:  # a mark between two of its words is its own
+        chosen = set(words)
+        words = (*words, *(at + 1 for at in words if at + 2 in chosen and not sentence.stems[at + 1]))
+    first, *others = sentence.runs(index for index in words if inner[0] <= index <= inner[-1])
+    text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
+    if kind in {Kind.INTEGER, Kind.NUMBER}:
+        number = number_in(text)
+        if number is not None and float(number).is_integer():
+            return int(number)
+        return number if kind is Kind.NUMBER else None
+    if kind is Kind.LIST:
+        return [item for item in LIST_SEPARATOR.split(text) if item] or None
+    return text
+
+
+def number_in(text: str) -> float | None:
+    """A unit may be joined to it: "5kg", "twelve-sided"."""
+    number = read_number(text)
+    return read_number(_UNIT.sub("", text)) if number is None and _UNIT.search(text) else number
+
+
+def whole_value(kind: Kind, text: str) -> Any:
+    """The value of a message that holds nothing else."""
+    sentence = Sentence(text)
+    return value_of(kind, sentence, tuple(range(len(sentence))))
