@@ -17,7 +17,7 @@ EVERY = timedelta(minutes=10)
 @job(every=EVERY.total_seconds())
 def keep_fresh(ctx: Context) -> Iterable[Notice]:
     """Fetch before the forecast goes stale, so that a question never waits. Being offline is no fault."""
-    if home := _home(ctx):
+    if home := cities.home(ctx):
         with suppress(AssistantError):
             source.obtain(ctx, home, margin=EVERY * 1.5)
     return ()
@@ -25,10 +25,6 @@ def keep_fresh(ctx: Context) -> Iterable[Notice]:
 
 @glance(order=30)
 def at_home(ctx: Context) -> Result:
-    if (home := _home(ctx)) and (forecast := source.cached(ctx, home)):
+    if (home := cities.home(ctx)) and (forecast := source.cached(ctx, home)):
         return Report(ctx, home, forecast).glance()
     return Result(say(ctx.language, "glance"), [Markdown(say(ctx.language, "glance_empty"))])
-
-
-def _home(ctx: Context) -> cities.Place | None:
-    return cities.find(ctx.settings["weather.home"], ctx.language, ctx.conventions.territory)

@@ -1,4 +1,4 @@
-"""Finds a place in the bundled GeoNames tables, which scripts/build_cities.py writes.
+"""Finds a place in the bundled tables, which scripts/build_cities.py writes.
 
 The tables are searched as bytes and only the matching lines are parsed, so a look-up takes milliseconds.
 """
@@ -10,20 +10,21 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.plugin.matching import terms
+from assistant.plugin import Context, terms
 from assistant.text import Language, is_han
 
 DATA = Path(__file__).with_name("data")
 MOST_WORDS = 16
 # Each weighs a population: the largest of the places with a name is usually the one meant, but not always.
-NEARBY_WEIGHT, ALIAS_WEIGHT, AREA_WEIGHT = 5, 1 / 20, 1 / 10
+NEARBY_WEIGHT, NEIGHBOUR_WEIGHT, ALIAS_WEIGHT, AREA_WEIGHT = 5, 20, 1 / 20, 1 / 10
+CHINESE = {"CN", "HK", "MO", "TW"}  # their places have the first claim to a Chinese name
 KNOWN_BY_STATE = {"US", "CA", "AU", "CN"}
 
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _SHORT = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 _FILLERS = frozenset(
     "i m am it s is live in at near around the of my city town area state province downtown central please "  # noqa: SIM905
-    "我 住 在 是 的 市 省 州 县 城 区 地区 自治区 附近 这边 那边".split()
+    "我 住 在 是 的 市 省 州 县 城 区 镇 地区 自治区 附近 这边 那边".split()
 )
 _COORDINATES = re.compile(r"\s*(-?\d{1,2}(?:\.\d+)?)\s*[, ，]\s*(-?\d{1,3}(?:\.\d+)?)\s*")
 
@@ -46,7 +47,7 @@ class City(NamedTuple):
     latitude: str
     longitude: str
     population: str
-    keys: str  # |one|another|; those after ~ are other languages' names and former ones
+    keys: str  # |one|another|; those after ~ are other languages' names and former ones; after <, the city it is in
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,11 @@ def key(name: str) -> str:
     return "".join(words(name))
 
 
-def find(text: str, language: Language, territory: str = "") -> Place | None:
+def home(ctx: Context) -> Place | None:
+    return find(ctx.settings["weather.home"], ctx.language, ctx.conventions.territory)
+
+
+def find(text: str, language: Language, territory: str = "", near: Place | None = None) -> Place | None:
     """The place meant by a city with or without its state and country, an area alone, or "latitude, longitude"."""
     if found := _COORDINATES.fullmatch(text):
         latitude, longitude = (round(float(number), 2) for number in found.groups())
@@ -79,7 +84,7 @@ def find(text: str, language: Language, territory: str = "") -> Place | None:
         ranked = [
             candidate
             for start in range(len(said) - length + 1)
-            for candidate in _candidates(said, start, start + length, language, territory)
+            for candidate in _candidates(said, start, start + length, language, territory, near)
         ]
         if ranked:
             return max(ranked, key=lambda candidate: candidate[0])[1]
@@ -99,25 +104,32 @@ def suggest(text: str, language: Language) -> Place | None:
 
 
 def _candidates(
-    said: Sequence[str], start: int, end: int, language: Language, territory: str
-) -> Iterator[tuple[float, Place]]:
+    said: Sequence[str], start: int, end: int, language: Language, territory: str, near: Place | None
+) -> Iterator[tuple[tuple[bool, float], Place]]:
     """The weighed places that have these words as a name, and that the other words also fit."""
     name = "".join(said[start:end])
 
-    def fits(code: str) -> bool:
-        allowed = _FILLERS.union(*(re.split(r"[|~]+", area.keys) for area in _areas(code)))
+    def is_native(code: str) -> bool:
+        return is_han(name) and code[:2] in CHINESE
+
+    def fits(code: str, within: Sequence[str] = ()) -> bool:
+        allowed = _FILLERS.union(within, *(re.split(r"[|~]+", area.keys) for area in _areas(code)))
         return _made_of(said[:start], allowed) and (_made_of(said[end:], allowed) or _is_district(said[end:]))
 
     for city in map(City._make, _rows("cities", f"{name}|", after=b"|~")):
-        if fits(city.area):
+        if fits(city.area, re.findall(r"<([^|]+)", city.keys)):
+            place = _place(city, name, language)
             weight = NEARBY_WEIGHT if city.area[:2] == territory else 1.0
             weight *= 1 if f"|{name}|" in city.keys else ALIAS_WEIGHT
-            yield int(city.population) * weight, _place(city, name, language)
+            if near and abs(near.latitude - place.latitude) + abs(near.longitude - place.longitude) < 1:
+                weight *= NEIGHBOUR_WEIGHT
+            yield (is_native(city.area), int(city.population) * weight), place
     for area in map(Area._make, _rows("areas", f"{name}|", after=b"|")):
         if area.seat and fits(area.code):
             cities = map(City._make, _rows("cities", f"{area.seat}|", after=b"|"))
             seat = next(city for city in cities if f"{city.area}.".startswith(f"{area.code}."))
-            yield int(area.population) * AREA_WEIGHT, _place(seat, "", language, _name(area, name, language))
+            place = _place(seat, "", language, _name(area, name, language))
+            yield (is_native(area.code), int(area.population) * AREA_WEIGHT), place
 
 
 def _made_of(said: Sequence[str], allowed: frozenset[str]) -> bool:
@@ -127,7 +139,7 @@ def _made_of(said: Sequence[str], allowed: frozenset[str]) -> bool:
 
 
 def _is_district(said: Sequence[str]) -> bool:
-    """The tables lack many districts of Chinese cities, and the city's forecast serves for them."""
+    """The tables lack the newest districts of Chinese cities, and the city's forecast serves for them."""
     return len(said) > 2 and said[-1] == "区"
 
 
@@ -143,7 +155,7 @@ def _place(city: City, said: str, language: Language, standing_for: str = "") ->
 
 def _name(row: City | Area, said: str, language: Language) -> str:
     chinese = [each for each in [said, *row.keys.split("|")] if is_han(each)]
-    return chinese[0] if chinese and language == "zh" else row.name
+    return re.sub("(?<=..)市$", "", chinese[0]) if chinese and language == "zh" else row.name
 
 
 def _areas(code: str) -> list[Area]:

@@ -2,11 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from statistics import fmean
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 DAYS_AHEAD = 16
+HOUR = timedelta(hours=1)
 HOURLY = {
     "temperature": "temperature_2m",
     "code": "weather_code",
@@ -52,6 +56,11 @@ class Spell(NamedTuple):
         return cls(min(known("temperature"), default=None), *highest)
 
     @property
+    def mean(self) -> float | None:
+        known = [each for each in (self.low, self.high) if each is not None]
+        return fmean(known) if known else None
+
+    @property
     def is_known(self) -> bool:
         return any(value is not None for value in self)
 
@@ -59,9 +68,9 @@ class Spell(NamedTuple):
 @dataclass(frozen=True)
 class Forecast:
     fetched: datetime
-    utc_offset: timedelta
+    zone: tzinfo
     days: dict[date, Spell]
-    hours: dict[datetime, Hour]
+    hours: list[tuple[datetime, Hour]]  # each with its start; one comes twice when the clocks go back
     sun: dict[date, tuple[datetime, ...]]  # sunrise and sunset, on days that have both
 
     @classmethod
@@ -69,29 +78,55 @@ class Forecast:
         """Raises ValueError for anything but a forecast."""
         try:
             reply = json.loads(content)
-            days = {time.date(): Spell(**values) for time, values in _rows(reply["daily"], DAILY)}
-            hours = {time: Hour(**values) for time, values in _rows(reply["hourly"], HOURLY)}
-            times = zip(days, *(reply["daily"].get(name, ()) for name in SUN), strict=False)
-            sun = {day: tuple(map(datetime.fromisoformat, both)) for day, *both in times if all(both)}
-            offset = timedelta(seconds=reply["utc_offset_seconds"])
-        except (KeyError, TypeError, AttributeError) as error:
+            # One offset covers every stamp, even those after the clocks change.
+            offset = timezone(timedelta(seconds=reply["utc_offset_seconds"]))
+            zone = _zone(reply.get("timezone")) or offset
+
+            def local(stamp: datetime) -> datetime:
+                return stamp.replace(tzinfo=offset).astimezone(zone).replace(tzinfo=None)
+
+            days = {stamp.date(): Spell(**values) for stamp, values in _rows(reply["daily"], DAILY)}
+            rows = {stamp: Hour(**values) for stamp, values in _rows(reply["hourly"], HOURLY)}
+            hours = [
+                (local(stamp), hour._replace(chance=_chance(rows.get(stamp + HOUR), days.get(stamp.date()))))
+                for stamp, hour in rows.items()
+            ]
+            sun = {}
+            for day, *both in zip(days, *(reply["daily"].get(name, ()) for name in SUN), strict=False):
+                stamps = [datetime.fromisoformat(each) for each in both if each]
+                if len(stamps) == len(SUN) and any(each.time() != time() for each in stamps):  # midnights: polar
+                    sun[day] = tuple(map(local, stamps))
+        except (KeyError, TypeError, AttributeError, OverflowError) as error:
             raise ValueError("not a forecast") from error
         if not (known := {day: spell for day, spell in days.items() if spell.is_known}):
             raise ValueError("an empty forecast")
-        return cls(fetched, offset, known, hours, sun)
+        return cls(fetched, zone, known, hours, sun)
 
     def wall_clock(self, moment: datetime) -> datetime:
-        return moment.astimezone(UTC).replace(tzinfo=None) + self.utc_offset
+        return moment.astimezone(self.zone).replace(tzinfo=None)
 
     def between(self, start: datetime, end: datetime) -> list[Hour]:
         """The hours that overlap the span."""
-        return [hour for time, hour in self.hours.items() if start - timedelta(hours=1) < time < end]
+        return [hour for begins, hour in self.hours if start - HOUR < begins < end]
+
+
+def _zone(name: str | None) -> tzinfo | None:
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(name) if name else None
+    return None
+
+
+def _chance(following: Hour | None, day: Spell | None) -> float | None:
+    """A row's chance of rain is for the hour before its stamp. No hour is given more than its day as a whole."""
+    if following is None or following.chance is None:
+        return None
+    return following.chance if day is None or day.chance is None else min(following.chance, day.chance)
 
 
 def _rows(table: dict[str, list[Any]], fields: dict[str, str]) -> list[tuple[datetime, dict[str, Any]]]:
-    times = [datetime.fromisoformat(time) for time in table["time"]]
+    times = [datetime.fromisoformat(stamp) for stamp in table["time"]]
     columns = [table.get(name) or [None] * len(times) for name in fields.values()]
     return [
-        (time, {field: None if value is None else float(value) for field, value in zip(fields, values, strict=True)})
-        for time, *values in zip(times, *columns, strict=True)
+        (stamp, {field: None if value is None else float(value) for field, value in zip(fields, values, strict=True)})
+        for stamp, *values in zip(times, *columns, strict=True)
     ]

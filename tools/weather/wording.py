@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 
 from assistant.plugin import Context, Texts, UsageError
 
@@ -74,8 +73,7 @@ class Wording:
         return self("umbrella_unknown" if unknown else "no_umbrella")
 
     def coat(self, spells: Sequence[Spell]) -> str:
-        known = ([each for each in (spell.low, spell.high) if each is not None] for spell in spells)
-        coldest = min(map(fmean, filter(None, known)), default=None)
+        coldest = min((spell.mean for spell in spells if spell.mean is not None), default=None)
         if coldest is None:
             return self("coat_unknown")
         return self("coat" if coldest < COAT_BELOW else "jacket" if coldest < JACKET_BELOW else "no_coat")
