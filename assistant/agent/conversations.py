@@ -6,16 +6,19 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from assistant import environment
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Event, Finished, Outcome, Planned, Request, Status, Text
 from assistant.plugin import Listing, Markdown, Option, Result, Row, Series, Table, View
 from assistant.storage import make_private_dir
+from assistant.storage.shapes import fits
 
 FORMAT = 1
+DAMAGE = KeyError, TypeError, ValueError, AttributeError, RecursionError
 _VIEWS = {view.__name__: view for view in (Listing, Table, Series, Markdown)}
 
 
@@ -37,6 +40,11 @@ class _SavedOutcome(Outcome):
     changed: bool = False  # the changes themselves are kept only in the journal
 
 
+class _Record(TypedDict):
+    request: str
+    text: str
+
+
 class Summary(NamedTuple):
     file: Path
     title: str  # the first request
@@ -52,8 +60,10 @@ class Conversation:
     @classmethod
     def open(cls, file: Path) -> "Conversation":
         for record in _records(file, newest_first=True):
-            with suppress(KeyError, TypeError):
-                return cls(file, Dialogue.from_json(record["dialogue"]))
+            with suppress(*DAMAGE):
+                dialogue = Dialogue.from_json(record["dialogue"])
+                if fits(dialogue, Dialogue) and _can_go_on(dialogue):
+                    return cls(file, dialogue)
         return cls(file)
 
     @classmethod
@@ -68,12 +78,13 @@ class Conversation:
         """The saved turns, with their events as the loop first told them. A damaged turn is left out."""
         turns = []
         for record in self.turns():
-            with suppress(KeyError, TypeError, ValueError):
+            with suppress(*DAMAGE):
                 events = [_event_from_json(event) for event in record["events"]]
                 if end := record.get("finished"):
                     options = [Option(*option) for option in end["options"]]
                     events.append(Finished(Status(end["status"]), "", (), options, end["model"], end["seconds"]))
-                turns.append(Turn(record["request"], record["text"], events))
+                if all(fits(event, Event) for event in events):
+                    turns.append(Turn(record["request"], record["text"], events))
         return turns
 
     def record(self, request: Request, events: list[Event]) -> None:
@@ -117,14 +128,18 @@ def view_from_json(data: dict[str, Any]) -> View:
 def _records(file: Path, *, newest_first: bool = False) -> Iterator[dict[str, Any]]:
     lines = file.read_bytes().splitlines() if file.exists() else []
     for line in reversed(lines) if newest_first else lines:
-        with suppress(ValueError):
-            yield json.loads(line)
+        with suppress(*DAMAGE):
+            if fits(record := json.loads(line), _Record):
+                yield record
 
 
 def _texts(file: Path, *, newest_first: bool = False) -> Iterator[str]:
-    for record in _records(file, newest_first=newest_first):
-        with suppress(KeyError, TypeError):
-            yield record["text"]
+    return (record["text"] for record in _records(file, newest_first=newest_first))
+
+
+def _can_go_on(dialogue: Dialogue) -> bool:
+    dated = not dialogue.at or datetime.fromisoformat(dialogue.at).tzinfo is not None
+    return dated and (dialogue.pending is None or bool(dialogue.pending.calls))
 
 
 def _event_json(event: Planned | Outcome | Text) -> dict[str, Any]:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from assistant import environment
 from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Request, Status, Text
 from assistant.errors import AssistantError
 from assistant.settings import Settings
 from assistant.storage import locked, make_private_dir, read_or_none
+from assistant.storage.shapes import fits
 
 Record = dict[str, Any]
 
@@ -26,6 +27,52 @@ _SECRET_VALUE = re.compile(
     r"|://[^/\s:@]+:([^/\s@]+)@",
     re.IGNORECASE,
 )
+
+
+class _Parsed(TypedDict):
+    tool: str
+    said: dict[str, Any]
+    sure: bool
+
+
+class _Plan(TypedDict):
+    step: Literal["plan"]
+    scores: list[tuple[str, float]]
+    raw: str
+    calls: list[_Parsed]
+    seconds: float
+
+
+class _Call(TypedDict):
+    step: Literal["call"]
+    tool: str
+    arguments: dict[str, Any]
+    missing: list[str]
+    decision: str
+    status: str
+    fault: str
+    reply: str
+    changed: list[str]
+    seconds: float
+
+
+class _Note(TypedDict):
+    step: Literal["note"]
+    text: str
+
+
+class _Record(TypedDict):
+    """A line of any other shape is passed over."""
+
+    id: str
+    at: str
+    model: str
+    text: str
+    steps: list[_Plan | _Call | _Note]
+    reply: str
+    status: str
+    dry_run: bool
+    seconds: float
 
 
 class Figures(NamedTuple):
@@ -63,8 +110,9 @@ def records() -> Iterator[Record]:
     """Newest first."""
     for file in reversed(files()):
         for line in reversed((read_or_none(file) or b"").splitlines()):
-            with suppress(ValueError):  # cut short by a crash or a full disk
-                yield json.loads(line)
+            with suppress(ValueError, RecursionError):  # cut short by a crash or a full disk
+                if fits(record := json.loads(line), _Record):
+                    yield record
 
 
 def statistics() -> list[Figures]:
@@ -74,7 +122,7 @@ def statistics() -> list[Figures]:
     calls: dict[str, list[Record]] = {}
     for record in records():
         for step in record["steps"]:
-            if step.get("status") in {Status.DONE, Status.FAILED}:
+            if step["step"] == "call" and step["status"] in {Status.DONE, Status.FAILED}:
                 calls.setdefault(step["tool"], []).append(step)
     return [
         Figures(

@@ -18,7 +18,7 @@ def display(events: Iterable[Event], as_json: bool) -> Status:
             case Finished() if as_json:
                 show_json(event.to_json())
             case Outcome() if not as_json:
-                show(shown := "\n" * (shown[-1] != "\n") + event.result.text + "\n", end="")
+                show(shown := ("" if shown[-1] == "\n" else "\n") + event.result.text + "\n", end="")
             case Text(text) if text and not as_json:
                 show(shown := text, end="")
     if shown[-1] != "\n":

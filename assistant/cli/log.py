@@ -86,18 +86,20 @@ def clear() -> None:
 
 
 def _empty() -> str:
-    return "The log is empty." + " It is turned off by log.enabled." * (not Settings.load()["log.enabled"])
+    return "The log is empty." if Settings.load()["log.enabled"] else "The log is empty: log.enabled turns it off."
 
 
 def _lines(record: log.Record) -> Iterator[tuple[str, str]]:
     yield "Request", record["text"]
-    yield "", f"{record['id']}, {_moment(record)}, {record['model'] or 'no model'}{', dry run' * record['dry_run']}"
+    facts = [record["id"], _moment(record), record["model"] or "no model"]
+    yield "", ", ".join([*facts, "dry run"] if record["dry_run"] else facts)
     for step in record["steps"]:
         if step["step"] == "plan":
             yield "Routed", ", ".join(f"{name} {score:.2f}" for name, score in step["scores"])
             yield "Model", step["raw"] and f"{step['raw']} ({_duration(step['seconds'])})"
             yield from (
-                ("Parsed", _call(call["tool"], call["said"]) + ", sure" * call["sure"]) for call in step["calls"]
+                ("Parsed", _call(call["tool"], call["said"]) + (", sure" if call["sure"] else ""))
+                for call in step["calls"]
             )
         elif step["step"] == "call":
             yield "Resolved", _call(step["tool"], step["arguments"])

@@ -1,6 +1,7 @@
 """Turns plugins' commands into Typer ones."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -51,7 +52,12 @@ def _adapt(function: Callable[..., Result]) -> Callable[..., None]:
         finally:
             for warning in ctx.warnings:
                 note(warning)
-        if as_json:
+        if result.output is not None and sys.stdout.isatty():
+            show(result.output.decode(errors="replace"))
+        elif result.output is not None:
+            sys.stdout.buffer.write(result.output)
+            sys.stdout.flush()
+        elif as_json:
             show_json({"reply": result.text} if result.data is None else result.data)
         elif result.text:
             show(result.text)

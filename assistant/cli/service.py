@@ -33,6 +33,8 @@ def install() -> None:
     show(f"The service is running, and {startup.install()} starts it at login.")
     if not (state := health.check()).ok:
         note(f"{state.summary} {state.fix}")
+    if advice := health.trial():
+        note(advice)
 
 
 @app.command()
@@ -53,6 +55,7 @@ def status(as_json: JsonFlag = False) -> None:
 
     state = health.check()
     if as_json:
-        show_json({"running": state.running, "installed": state.installed is not None, "desktop": state.desktop})
+        found = {"running": state.running, "installed": state.installed is not None, "desktop": state.desktop}
+        show_json(found | {"faults": state.faults} if state.faults else found)
     else:
         show(f"{state.summary} {state.fix}".strip())

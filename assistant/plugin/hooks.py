@@ -39,6 +39,7 @@ class Notice:
 class Job:
     function: Callable[[Context], Iterable[Notice]]
     every: float
+    standing: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,14 @@ def command(name: str) -> Callable[[Callable[..., Result]], Command]:
     return lambda function: Command(name, function)
 
 
-def job(*, every: float) -> Callable[[Callable[[Context], Iterable[Notice]]], Job]:
-    """Run every so many seconds while the service or the chat is open."""
-    return lambda function: Job(function, every)
+def job(*, every: float, standing: bool = False) -> Callable[[Callable[[Context], Iterable[Notice]]], Job]:
+    """Run every so many seconds while the service or the chat is open.
+
+    A `standing` job yields every notice that still holds, each time. One that it stops yielding is withdrawn.
+    """
+    if not isinstance(every, int | float):
+        raise TypeError("every must be a number of seconds")
+    return lambda function: Job(function, every, standing)
 
 
 def glance(*, order: int) -> Callable[[Callable[[Context], Result]], Glance]:

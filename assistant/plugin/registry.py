@@ -28,21 +28,26 @@ class Loaded(Generic[T]):
     faults: list[str] = field(default_factory=list)
 
 
-def load(declaration: type[T]) -> Loaded[T]:
-    """Every tool, job or glance. Only the modules that may declare one are imported."""
-    loaded: Loaded[T] = Loaded()
+def modules(declaration: type[T]) -> Iterator[str]:
+    """Those that may declare a tool, a job or another hook. None is imported."""
     for source in discovery.sources():
-        names = [name for name, _ in source.modules_with(declaration.__name__.lower())]
         if declaration is Tool and not (source.path and source.path.is_dir()):
-            names = [source.module]  # a lone file is named when it is broken, even where it shows no decorator
-        for name in names:
-            try:
-                members = vars(import_plugin(name)).values()
-            except PluginFault as error:
-                loaded.faults = list(dict.fromkeys([*loaded.faults, str(error)]))
-                continue
-            declared = (each for each in members if isinstance(each, declaration) and each.function.__module__ == name)
-            loaded.found += dict.fromkeys(declared)
+            yield source.module  # a lone file is named when it is broken, even where it shows no decorator
+        else:
+            yield from (name for name, _ in source.modules_with(declaration.__name__.lower()))
+
+
+def load(declaration: type[T], only: str = "") -> Loaded[T]:
+    """Every tool, job or other hook of a kind, or those of `only` one module."""
+    loaded: Loaded[T] = Loaded()
+    for name in [only] if only else modules(declaration):
+        try:
+            members = vars(import_plugin(name)).values()
+        except PluginFault as error:
+            loaded.faults = list(dict.fromkeys([*loaded.faults, str(error)]))
+            continue
+        declared = (each for each in members if isinstance(each, declaration) and each.function.__module__ == name)
+        loaded.found += dict.fromkeys(declared)
     if declaration is Tool:
         loaded.found = list(_usable(loaded.found, loaded.faults))
     return loaded

@@ -102,6 +102,7 @@ class Result:
     count: int = 1  # how many items the changes touch
     holds: bool = True  # of a condition: whether the request that depends on it goes ahead
     caveat: str = ""  # a sentence that makes the changes be asked about; unlike `caution`, `--yes` may answer
+    output: bytes | None = None  # a file that a command writes to stdout; a terminal is shown it as text
     reverses: Mark | None = None  # what in the history the changes undo or redo
 
     @property

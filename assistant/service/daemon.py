@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from assistant import environment
+from assistant import discovery, environment
 from assistant.errors import AssistantError
-from assistant.plugin import Context, presence, registry
+from assistant.plugin import presence, registry
+from assistant.plugin.guard import name_of
 from assistant.plugin.hooks import Job
-from assistant.service import jobs, ledger, startup
+from assistant.service import health, jobs, ledger, startup
 from assistant.service.desktop import Desktop
 from assistant.service.isolation import isolated
 from assistant.service.ledger import Ring
@@ -36,27 +37,42 @@ class _Service:
     def __init__(self, note: Callable[[str], None]) -> None:
         self._note = note
         self._told: set[str] = set()
+        self._failures: dict[str, str] = {}  # by job, or by module
         self._desktop = Desktop()
         self._job_ran = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
 
     async def run(self) -> None:
         environment.now()  # found once here, the zone is known to every job
-        self._language = await isolated(lambda: Context.current().language)  # the locale's data is large
-        loaded = registry.load(Job)
-        self._tell(*loaded.faults)
+        self._language = await isolated(lambda: jobs.context().language)  # the locale's data is large
+        health.record(self._failures)
         async with self._tasks:
-            for job in loaded.found:
-                self._tasks.create_task(self._repeat(job))
+            for module in registry.modules(Job):
+                self._tasks.create_task(self._load(module))
             await self._deliver()
 
+    async def _load(self, module: str) -> None:
+        """Another's plugin is first imported apart, where it can hang or crash without harm."""
+        try:
+            built_in = module.startswith(discovery.BUILT_IN_PACKAGE)
+            faults = [] if built_in else await isolated(lambda: registry.load(Job, module).faults)
+        except (AssistantError, OSError) as error:
+            faults = [f"{module}: {error}"]
+        loaded = registry.Loaded[Job](faults=faults) if faults else registry.load(Job, module)
+        self._failed(module, " ".join(loaded.faults))
+        for job in loaded.found:
+            self._tasks.create_task(self._repeat(job))
+
     async def _repeat(self, job: Job) -> None:
+        name = name_of(job.function)
         while True:
             started = time.time()
             try:
-                self._tell(*await isolated(partial(jobs.run, job)))
+                run = await isolated(partial(jobs.run, job))
             except (AssistantError, OSError) as error:
-                self._tell(str(error))
+                run = jobs.Run(f"{name}: {error}", [])
+            self._failed(name, run.failure)
+            self._tell(*run.warnings)
             self._job_ran.set()
             await asyncio.sleep(min(job.every, LONGEST_NAP))
             while abs(time.time() - started) < job.every:
@@ -67,7 +83,8 @@ class _Service:
         while await self._job_ran.wait():
             self._job_ran.clear()
             try:
-                if not ledger.anything_waiting() or await self._show(await isolated(jobs.take)):
+                take = partial(jobs.take, for_desktop=True)
+                if not ledger.anything_waiting() or await self._show(await isolated(take)):
                     retry = 1
                     continue
                 self._tell("The desktop took no notification. It will be tried again, or shown by the chat or `ask`.")
@@ -82,7 +99,7 @@ class _Service:
             if not await (self._show_one(batch[0]) if len(batch) == 1 else self._show_summary(batch)):
                 ledger.give_back(rings[done:])
                 return False
-            ledger.shown(batch)
+            ledger.shown(batch, surely=self._desktop.confirms)
         return True
 
     async def _show_one(self, ring: Ring) -> bool:
@@ -103,6 +120,13 @@ class _Service:
             await isolated(lambda: jobs.act(ring, action).reply)
         except (AssistantError, OSError) as error:
             await self._desktop.show(ring.title, str(error))
+
+    def _failed(self, name: str, failure: str) -> None:
+        """An empty one says that it works again."""
+        if failure != self._failures.get(name, ""):
+            self._failures[name] = failure
+            health.record(self._failures)
+            self._tell(*filter(None, [failure]))
 
     def _tell(self, *faults: str) -> None:
         for fault in faults:

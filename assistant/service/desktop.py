@@ -1,4 +1,4 @@
-"""Desktop notifications, with a true answer to whether one was delivered."""
+"""Desktop notifications, and as true an answer as each system gives to whether one was delivered."""
 
 import asyncio
 import logging
@@ -20,6 +20,11 @@ logging.getLogger("desktop_notifier").addHandler(logging.NullHandler())  # it lo
 class Desktop:
     def __init__(self) -> None:
         self._notifier = _connect()
+
+    @property
+    def confirms(self) -> bool:
+        """macOS and Windows report success even where they lack the permission to show anything."""
+        return sys.platform not in {"darwin", "win32"}
 
     async def show(self, title: str, body: str, buttons: Sequence[tuple[str, Callable[[], object]]] = ()) -> bool:
         title, body = printable(title), printable(body)

@@ -3,13 +3,19 @@
 import asyncio
 import os
 import pickle
+import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from assistant.errors import AssistantError
+from assistant.timing import Task
 
 T = TypeVar("T")
+
+LONGEST_LIFE = 900  # seconds, for a child that is stuck where its own guard cannot see it
 
 
 async def isolated(work: Callable[[], T]) -> T:
@@ -17,7 +23,7 @@ async def isolated(work: Callable[[], T]) -> T:
     if sys.platform == "linux":
         outcome = await _in_child(work)
     else:
-        outcome = await asyncio.to_thread(_attempt, work)
+        outcome = await asyncio.wrap_future(Task(partial(_attempt, work)).future)
     if isinstance(outcome, AssistantError):
         raise outcome
     return outcome
@@ -42,7 +48,12 @@ async def _in_child(work: Callable[[], T]) -> T | AssistantError:
     reader = asyncio.StreamReader()
     with os.fdopen(read_end, "rb") as source:
         await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), source)
-        answer = await reader.read()
+        answer = b""
+        with suppress(TimeoutError):
+            answer = await asyncio.wait_for(reader.read(), LONGEST_LIFE)
+    os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
-    outcome: T | AssistantError = pickle.loads(answer) if answer else AssistantError("A job's process was killed.")
+    outcome: T | AssistantError = (
+        pickle.loads(answer) if answer else AssistantError("A plugin's process died, or was stuck.")
+    )
     return outcome

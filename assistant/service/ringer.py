@@ -3,12 +3,15 @@
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 
 from assistant.plugin import Result, presence, registry
 from assistant.plugin.hooks import Job
 from assistant.service import jobs, ledger
 from assistant.service.ledger import Ring
+from assistant.timing import Task
 
+PATIENCE_SECONDS = 5  # a slower job goes on beside the others
 SERVICE_FIRST_SECONDS = 20  # the desktop is seen even when the chat's window is not, so the service gets a head start
 
 
@@ -19,6 +22,7 @@ class Ringer:
         loaded = registry.load(Job)
         self._last_run = dict.fromkeys(loaded.found, 0.0)
         self._faults = dict.fromkeys(loaded.faults, False)  # whether each has been told
+        self._running: dict[Job, Task[jobs.Run]] = {}
         self._presence = ExitStack()
 
     def __enter__(self) -> "Ringer":
@@ -31,9 +35,12 @@ class Ringer:
     def poll(self) -> list[Ring]:
         """Run the jobs whose turn it is, and return the notices to show. Pass them to `shown` once they are."""
         for job, last in self._last_run.items():
-            if abs(time.time() - last) >= job.every:  # the wall clock, which goes on during sleep
-                self._last_run[job] = time.time()
-                self._faults = dict.fromkeys(jobs.run(job), False) | self._faults
+            # The wall clock goes on during sleep.
+            if job not in self._running and abs(time.time() - last) >= job.every:
+                self._last_run[job], self._running[job] = time.time(), Task(partial(jobs.run, job))
+                self._running[job].ends_within(PATIENCE_SECONDS)
+        for job in [job for job, task in self._running.items() if task.future.done()]:
+            self._faults = dict.fromkeys(self._running.pop(job).future.result().faults, False) | self._faults
         return _take()
 
     def shown(self, rings: Iterable[Ring]) -> None:

@@ -12,16 +12,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant import environment
+from assistant import SHIPPED, environment
 from assistant.environment import APP
 from assistant.errors import AssistantError
 from assistant.plugin.presence import is_listening
-from assistant.storage import locked, write_atomic
+from assistant.storage import locked, read_or_none, write_atomic
 
 WAIT_SECONDS = 15
 # A service manager starts with an environment of its own, in which these would be lost.
-INHERITED = ["ASSISTANT_HOME", "ASSISTANT_OFFLINE", "TZ", "LANG", "LC_ALL", "LC_TIME", "LC_MESSAGES"]
+INHERITED = ["ASSISTANT_OFFLINE", "TZ", "LANG", "LC_ALL", "LC_TIME", "LC_MESSAGES", "SSL_CERT_DIR"]
 INHERITED += [f"XDG_{kind}_HOME" for kind in ("CONFIG", "DATA", "STATE", "CACHE")]
+INHERITED += [case(f"{kind}_proxy") for kind in ("http", "https", "all", "no") for case in (str.upper, str.lower)]
+INHERITED_PATHS = ["ASSISTANT_HOME", "SSL_CERT_FILE"]
+SHIELDED_ON_MACOS = ["Documents", "Desktop", "Downloads", "Library/Mobile Documents"]
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,15 @@ def pid_file() -> Path:
     return environment.state_dir() / "service.pid"
 
 
+def errors_file() -> Path:
+    return environment.state_dir() / "service.log"
+
+
 def launchers(platform: str = sys.platform) -> list[Launcher]:
     """The ways to start at login on a platform, best first."""
     variables = {name: os.environ[name] for name in INHERITED if os.environ.get(name)}
-    if "ASSISTANT_HOME" in variables:
-        variables["ASSISTANT_HOME"] = str(environment.data_dir())  # absolute
+    paths = {name: Path(os.environ[name]).expanduser().absolute() for name in INHERITED_PATHS if os.environ.get(name)}
+    variables |= {name: str(path) for name, path in paths.items()}
     if platform == "darwin":
         return [_launch_agent(variables)]
     if platform == "win32":
@@ -62,18 +69,27 @@ def install() -> Path:
     has_systemd = len(choices) > 1 and _fault(["systemctl", "--user", "show-environment"]) is None
     launcher = choices[0] if has_systemd else choices[-1]
     write_atomic(launcher.file, launcher.content)
+    write_atomic(errors_file(), b"")
     for step in launcher.start:
         if fault := _fault(step):
             launcher.file.unlink()
             raise AssistantError(f"`{' '.join(step)}` failed: {fault}")
     if not launcher.start:
         nowhere = subprocess.DEVNULL
-        subprocess.Popen(command(), stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+        with errors_file().open("ab") as errors:
+            subprocess.Popen(command(), stdin=nowhere, stdout=nowhere, stderr=errors, start_new_session=True)
     if not _wait_until(running=True):
-        raise AssistantError(
-            f"Wrote {launcher.file}, but the service did not start. `assistant service run` shows why."
-        )
+        raise AssistantError(f"Wrote {launcher.file}, but the service did not start. {why_not_started()}")
     return launcher.file
+
+
+def why_not_started(platform: str = sys.platform) -> str:
+    shielded = [Path.home() / name for name in SHIELDED_ON_MACOS] if platform == "darwin" else []
+    for needed in (SHIPPED, Path(sys.prefix), environment.data_dir()):
+        if folder := next((each for each in shielded if needed.is_relative_to(each)), None):
+            return f"macOS keeps background programs out of {folder}. Move {needed} elsewhere, and install again."
+    said = (read_or_none(errors_file()) or b"").decode(errors="replace").strip().rpartition("\n")[2]
+    return f"It said: {said}" if said else "`assistant service run` shows why."
 
 
 def uninstall() -> bool:
@@ -132,6 +148,7 @@ def _launch_agent(variables: dict[str, str]) -> Launcher:
         "Label": APP,
         "ProgramArguments": command(),
         "EnvironmentVariables": variables,
+        "StandardErrorPath": str(errors_file()),
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},
     }

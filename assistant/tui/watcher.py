@@ -9,7 +9,9 @@ from queue import Empty, SimpleQueue
 from textual.message import Message
 
 from assistant.agent.conversations import past_requests
+from assistant.errors import PluginFault
 from assistant.plugin import Context, Listing, Result, Row, registry
+from assistant.plugin.guard import guarded
 from assistant.plugin.hooks import Glance
 from assistant.service.ledger import Ring
 from assistant.service.ringer import Ringer
@@ -122,7 +124,7 @@ class Watcher:
             self._complain(*ringer.new_faults())
 
     def _glance(self) -> None:
-        self._next_glance, start = time.monotonic() + GLANCE_SECONDS, time.thread_time()
+        self._next_glance, start = time.monotonic() + GLANCE_SECONDS, time.process_time()
         if (undoable := history.last_request_id()) != self._undoable:
             self._undoable = undoable
             self._post(Undoable(undoable))
@@ -131,7 +133,7 @@ class Watcher:
             self._sections = sections
             self._post(Glanced(sections))
         else:
-            self._next_glance += min((time.thread_time() - start) / GLANCE_SHARE, LONGEST_GLANCE_PAUSE)
+            self._next_glance += min((time.process_time() - start) / GLANCE_SHARE, LONGEST_GLANCE_PAUSE)
         self._complain(*ctx.warnings)
 
     def _guarded(self, work: Callable[[], object]) -> None:
@@ -149,6 +151,9 @@ class Watcher:
 
 def _section(glance: Glance, ctx: Context) -> Result:
     try:
-        return glance.function(ctx)
+        section = guarded(glance.function, ctx)
+        if not isinstance(section, Result):
+            raise PluginFault("A glance must return a Result.")
     except Exception as error:  # one plugin's fault must not blank the panel
         return Result(glance.function.__name__, [Listing([Row(reason(error))])])
+    return section

@@ -30,6 +30,8 @@ class Postbox:
 
     def authenticate(self, server, session, envelope, mechanism, data):
         self.logins.append((data.login, data.password))
+        if self.fault == "hang up at login":
+            server.transport.abort()
         return AuthResult(success=data.password == b"open sesame", handled=False)
 
     async def handle_RCPT(self, server, session, envelope, address, options):

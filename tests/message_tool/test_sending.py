@@ -138,7 +138,7 @@ def test_the_password_goes_only_to_a_verified_server(smtp, home, options, reason
 
 @pytest.mark.parametrize(
     ("password", "fault", "reason"),
-    [("echo no", "", "refused the password"), ("", "no such user", "550 no such user"), ("", "full", "452 full")],
+    [("echo no", "", "refused the login"), ("", "no such user", "550 no such user"), ("", "full", "452 full")],
 )
 def test_a_refusal_is_told_and_leaves_a_draft(smtp, home, password, fault, reason):
     box = smtp(password=password)
@@ -179,4 +179,11 @@ def test_a_cancel_while_the_password_is_asked_for_sends_nothing(smtp, tmp_path):
     for thread in left:
         thread.join(60)
     assert box.logins
+    assert box.envelopes == []
+
+
+def test_a_server_that_hangs_up_on_a_wrong_password_has_refused_the_login(smtp):
+    box = smtp(password="echo no")
+    box.fault = "hang up at login"
+    assert "refused the login" in send().reply
     assert box.envelopes == []

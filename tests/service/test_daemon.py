@@ -126,3 +126,20 @@ async def test_it_stays_small_loads_no_model_and_runs_only_once(desktop, service
     assert (second.returncode, second.stderr) == (1, "The service is already running.\n")
     status = await asyncio.to_thread(run, "service", "status", "--json")
     assert json.loads(status.stdout) == {"running": True, "installed": False, "desktop": True}
+
+
+async def test_no_plugin_or_setting_stops_the_ringing_and_the_status_names_them(desktop, service, home, configure):
+    put_task("tea", "DUE:20270310T100000")
+    configure("[guards]\ntimeout_seconds = 1\nretrys = 1")
+    (home / "plugins").mkdir()
+    for name, code in {
+        "spins": "while True: pass\n@job(every=1)\ndef never(ctx): pass",
+        "dies": "os._exit(1)\n@job(every=1)\ndef never(ctx): pass",
+        "hangs": "@job(every=60)\ndef stuck(ctx): time.sleep(600)",
+    }.items():
+        (home / f"plugins/{name}.py").write_text(f"import os, time\nfrom assistant.plugin import job\n{code}")
+    await service.start("2027-03-10T10:00")
+    await desktop.wait_for("tea")
+    await until(lambda: all(name in service.errors for name in ("spins", "dies", "hangs")))
+    status = await asyncio.to_thread(run, "service", "status")
+    assert all(name in status.stdout for name in ("guards.retrys", "spins", "dies", "hangs.stuck"))

@@ -1,5 +1,6 @@
 """What rings when, seen through the chat's ringer. The service shares all of this."""
 
+import re
 import time
 
 import pytest
@@ -7,11 +8,12 @@ import pytest
 from assistant import environment
 from assistant.plugin import Ref
 from assistant.plugin.presence import listening
-from assistant.service import ledger
+from assistant.service import health, jobs, ledger
 from assistant.service.ringer import Ringer, missed
 from assistant.tools.agenda.events import delete_event, move_event
-from calendar_support import add, on, put_event, put_task, remind, starts, when
-from support import call
+from assistant.tools.agenda.reminders import delete_reminder
+from calendar_support import add, files, on, put_event, put_task, remind, starts, when
+from support import call, run
 
 DONE, SNOOZE = 0, 1
 
@@ -136,6 +138,66 @@ def test_a_damaged_ledger_does_not_stop_the_ringing(rung_at, damage):
     environment.state_dir().joinpath("rung").write_bytes(damage)
     assert missed() == []
     assert "lunch" in [ring.title for ring in rung_at("10T12:00")]
+
+
+@pytest.mark.parametrize("mistake", ["[calendar]\nfoldr = '{}'", "[calendar", "[calendar]\nfolder = 3"])
+def test_a_mistake_in_the_settings_silences_nothing_and_is_named(configure, tmp_path, monkeypatch, mistake):
+    (tmp_path / "own").mkdir()
+    configure(f"[calendar]\nfolder = '{tmp_path / 'own'}'")
+    remind("tea", "at 11am")
+    assert Ringer().poll() == []
+    configure(mistake.format(tmp_path / "own"))
+    monkeypatch.setenv("ASSISTANT_NOW", "2027-03-10T11:00")
+    ringer = Ringer()
+    assert [ring.title for ring in ringer.poll()] == ["tea"]
+    assert "config.toml" in ringer.new_faults()[0]
+    with listening("service"):
+        assert "config.toml" in health.check().faults[0]
+
+
+def test_with_no_good_settings_kept_the_right_keys_serve(configure, rung_at):
+    put_task("tea", "DUE:20270310T100000")
+    configure("[weather]\nhom = 'Oslo'")
+    assert [ring.title for ring in Ringer().poll()] == ["tea"]
+
+
+def test_what_was_dealt_with_while_it_waited_is_not_shown(monkeypatch):
+    remind("bins", "at 11am")
+    remind("pills", "daily at 11am")
+    for day in (10, 11, 12):
+        monkeypatch.setenv("ASSISTANT_NOW", f"2027-03-{day}T12:00")
+        ledger.give_back(rings := Ringer().poll())
+    assert [ring.title for ring in rings] == ["bins", "pills"]
+    call(delete_reminder, text=Ref("bins"))
+    Ringer().act(rings[1], DONE)
+    assert missed() == []
+
+
+def test_a_waiting_notice_outlasts_a_purge(rung_at):
+    put_task("tea", "DUE:20270310T100000")
+    ledger.give_back(Ringer().poll())
+    assert run("purge", "--yes").returncode == 0
+    assert rung_at("10T10:01")
+
+
+def test_what_rang_on_a_clock_that_was_ahead_rings_at_its_time(rung_at):
+    remind("tea", "tomorrow at 9am")
+    assert [len(rung_at(moment)) for moment in ("20T10:00", "10T10:05", "11T09:00", "11T09:01")] == [1, 0, 1, 0]
+
+
+def test_files_with_no_uid_ring_apart(rung_at):
+    for name in ("tea", "toast"):
+        put_task(name, "DUE:20270310T100000")
+    for file in files():
+        file.write_bytes(re.sub(rb"UID:.*\n", b"", file.read_bytes()))
+    assert sorted(ring.title for ring in rung_at("10T10:00")) == ["tea", "toast"]
+
+
+def test_a_notice_that_a_desktop_may_not_have_shown_is_kept_for_the_next_ask():
+    put_task("tea", "DUE:20270310T100000")
+    ledger.shown(Ringer().poll(), surely=False)
+    assert jobs.take(for_desktop=True) == []
+    assert [missed(), missed(), Ringer().poll()] == [["tea · Wed 10 Mar, 10:00"], [], []]
 
 
 def test_a_broken_job_is_named_once_and_stops_no_other(home):

@@ -11,6 +11,7 @@ import pytest
 
 from assistant.plugin import is_listening
 from assistant.service import health, startup
+from assistant.storage import write_atomic
 from calendar_support import until
 from support import run
 
@@ -112,3 +113,23 @@ def test_the_windows_startup_script(user):
 def test_only_a_service_that_will_ring_is_healthy(user, running, installed, desktop):
     state = health.Health(running, user if installed else None, desktop)
     assert state.ok == (running and installed and desktop) == (not state.fix)
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin", "win32"])
+def test_the_proxy_and_certificates_reach_the_service(monkeypatch, platform):
+    variables = {
+        "HTTPS_PROXY": "http://proxy.invalid",
+        "all_proxy": "socks5://proxy.invalid",
+        "SSL_CERT_FILE": "/ca.pem",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    for launcher in startup.launchers(platform):
+        assert all(word.encode() in launcher.content for pair in variables.items() for word in pair)
+
+
+def test_a_start_that_failed_is_explained(user, monkeypatch):
+    monkeypatch.setenv("ASSISTANT_HOME", str(user / "Documents/assistant"))
+    write_atomic(startup.errors_file(), b"Traceback\nImportError: no such module\n")
+    assert startup.why_not_started("linux") == "It said: ImportError: no such module"
+    assert f"out of {user / 'Documents'}" in startup.why_not_started("darwin")

@@ -21,8 +21,8 @@ from assistant.plugin import Context, Ref
 from assistant.plugin.committing import commit
 from assistant.storage import Change, files, history, journal, read_or_none
 from assistant.tools.agenda.commands import import_file
-from assistant.tools.memo.reading import search_memos
-from assistant.tools.memo.writing import append_memo, create_memo
+from assistant.tools.memo.answers import search_memos
+from assistant.tools.memo.notes import append_memo, create_memo
 from calendar_support import add, calendar, component, listed, remind, vdir
 from calendar_support import files as items
 from support import COMMAND, call

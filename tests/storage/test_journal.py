@@ -11,9 +11,9 @@ from assistant import environment
 from assistant.errors import AssistantError, Conflict, NotFound
 from assistant.plugin import Ref
 from assistant.storage import Change, history, journal, read_or_none
+from assistant.tools.memo.answers import search_memos
 from assistant.tools.memo.list_items import remove_memo_item, tick_memo_item
-from assistant.tools.memo.reading import search_memos
-from assistant.tools.memo.writing import append_memo, create_memo, delete_memo
+from assistant.tools.memo.notes import append_memo, create_memo, delete_memo
 from support import call, run
 
 

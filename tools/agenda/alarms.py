@@ -15,7 +15,7 @@ WORTH_TELLING = DAY  # an alarm that was missed still rings until its event has 
 LONGEST_LEAD = 366 * DAY
 
 
-@job(every=EVERY)
+@job(every=EVERY, standing=True)
 def event_alarms(ctx: Context) -> Iterator[Notice]:
     """Of each event, only the latest alarm that is due, so that after a sleep it rings once."""
     store, words = Store(ctx, polling=True), Words(ctx)
@@ -33,4 +33,4 @@ def event_alarms(ctx: Context) -> Iterator[Notice]:
         if reached:
             moment, ring, event = max(reached, key=lambda each: each[0])
             body = " · ".join(filter(None, [words.when(event), record.location]))
-            yield Notice(f"event:{record.uid}:{event.at}:{moment:.0f}", words.title(event), body, ring)
+            yield Notice(f"event:{record.uid or record.path}:{event.at}:{moment:.0f}", words.title(event), body, ring)

@@ -14,7 +14,7 @@ from . import changing
 WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only listed as overdue
 
 
-@job(every=EVERY)
+@job(every=EVERY, standing=True)
 def due_reminders(ctx: Context) -> Iterator[Notice]:
     """Of a repeating one only the latest time, so that days without power end in one notice."""
     store, words = Store(ctx, polling=True), changing.wording(ctx)
@@ -25,7 +25,7 @@ def due_reminders(ctx: Context) -> Iterator[Notice]:
         if due.timestamp() <= store.now:
             latest[reminder.series] = reminder, due
     for reminder, due in latest.values():
-        key = f"reminder:{reminder.record.uid}:{reminder.at}"
+        key = f"reminder:{reminder.record.uid or reminder.record.path}:{reminder.at}"
         yield Notice(key, words.title(reminder), words.schedule(reminder), due, _buttons(ctx, reminder))
 
 

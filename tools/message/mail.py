@@ -21,6 +21,7 @@ say = Texts(__file__)
 
 WAIT_SECONDS = 20  # for each answer of the server
 LONGEST_SUBJECT = 60
+OAUTH_ONLY = "smtp-mail.outlook.com"
 OWN_NAME = "[127.0.0.1]"  # the greeting would otherwise put this machine's name in the message's headers
 
 
@@ -101,7 +102,12 @@ def _connect(ctx: Context, stack: ExitStack) -> smtplib.SMTP:
 def _log_in(ctx: Context, server: smtplib.SMTP, user: str, password: str) -> None:
     try:
         server.login(user, password)
-    except smtplib.SMTPAuthenticationError as error:  # the server's words are left out: they may quote the password
+    except (smtplib.SMTPAuthenticationError, smtplib.SMTPServerDisconnected) as error:
+        # Some servers hang up on a wrong password. Their words are left out, since they may quote it.
+        if isinstance(error.__context__, TimeoutError):
+            raise
+        if ctx.settings["message.host"].lower().endswith(OAUTH_ONLY):
+            raise NotSent(say(ctx.language, "oauth_only", user=user)) from error
         raise NotSent(say(ctx.language, "login_refused", user=user)) from error
 
 
