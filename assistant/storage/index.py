@@ -36,7 +36,7 @@ class FolderIndex:
     """
 
     folder: Path
-    suffix: str
+    suffix: str | tuple[str, ...]
     depths: range  # how many subfolders down a file may lie
     columns: Sequence[str]
     read: Callable[[Path], Iterable[Sequence[Any]]]

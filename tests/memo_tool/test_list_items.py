@@ -1,8 +1,9 @@
 import pytest
 
 from assistant.plugin import NotFound, Question, Ref
-from assistant.tools.memo.list_items import remove_memo_item, tick_memo_item
-from assistant.tools.memo.reading import read_memo
+from assistant.tools.memo.answers import read_memo
+from assistant.tools.memo.list_items import edit_memo_item, remove_memo_item, tick_memo_item, untick_memo_item
+from assistant.tools.memo.notes import append_memo
 from support import call
 
 
@@ -29,7 +30,7 @@ def test_only_the_item_goes(write, title, before, item, after):
     assert result.reply.startswith("Removed from “shopping”: ") and len(result.previews) == len(result.items) > 0
 
 
-@pytest.mark.parametrize(("item", "title"), [("oat milk", ""), ("milk and jam", ""), ("milk", "packing"), ("key", "")])
+@pytest.mark.parametrize(("item", "title"), [("oat milk", ""), ("milk", "packing"), ("key", "")])
 def test_what_is_not_on_the_list_removes_nothing(write, item, title):
     file = write("shopping.md", "- milk\n\nThe key is under the third flower pot.\n")
     before = file.read_bytes()
@@ -79,3 +80,85 @@ def test_ticking(write, before, after):
     assert file.read_bytes() == after.encode()
     with pytest.raises(NotFound):
         call(tick_memo_item, item=Ref("stamps"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "left"),
+    [
+        ({"item": Ref("limes and the rye bread")}, ["figs", "豆芽", "香菜"]),
+        ({"item": Ref("lime figs")}, ["rye bread", "豆芽", "香菜"]),
+        ({"item": Ref("豆芽香菜")}, ["limes", "figs", "rye bread"]),
+        ({"item": Ref("香菜 豆芽")}, ["limes", "figs", "rye bread"]),
+        ({"item": Ref("everything"), "title": "groceries"}, []),
+        ({"item": Ref("shopping"), "all": True}, []),
+        ({"item": Ref(), "title": "shopping", "all": True, "keep": "figs and bread"}, ["figs", "rye bread"]),
+    ],
+)
+@pytest.mark.parametrize("tool", [tick_memo_item, remove_memo_item])
+def test_several_at_once(write, tool, arguments, left):
+    file = write("Shopping.md", "- limes\n- figs\n- rye bread\n- 豆芽\n- 香菜\n")
+    assert call(tool, **arguments).count == 5 - len(left)
+    assert [line[2:] for line in file.read_text().splitlines() if "[x]" not in line] == left
+
+
+def test_what_could_not_be_found_is_named(write):
+    write("x.md", "- limes\n- [x] figs\n")
+    assert call(tick_memo_item, item=Ref("limes, figs and jam")).reply.splitlines() == [
+        "Ticked off in “x”: limes",
+        "“figs” is already ticked off in “x”.",
+        "I found no “jam” on any of your lists.",
+    ]
+
+
+def test_an_exception_that_is_not_there_stops_the_change(write):
+    write("x.md", "- limes\n- figs\n")
+    with pytest.raises(NotFound, match="jam"):
+        call(remove_memo_item, item=Ref(), title="x", all=True, keep="jam")
+
+
+def test_ticked_items_are_cleared_and_those_shown_are_ticked(write):
+    file = write("x.md", "- [x] a\n- [ ] b\n- [ ] c\n")
+    call(remove_memo_item, item=Ref("the ticked ones"), title="x")
+    shown = call(read_memo, title=Ref("x")).items
+    call(tick_memo_item, item=Ref(items=shown))
+    call(untick_memo_item, item=Ref("c"))
+    assert file.read_text() == "- [x] b\n- [ ] c\n"
+
+
+def test_a_thing_on_two_lists_goes_with_its_companions(write):
+    shopping, camping = write("shopping.md", "- tea\n- jam\n"), write("camping.md", "- tea\n- rope\n")
+    call(remove_memo_item, item=Ref("tea and rope"))
+    assert (shopping.read_text(), camping.read_text()) == ("- tea\n- jam\n", "")
+
+
+@pytest.mark.parametrize(
+    ("before", "item", "new", "after"),
+    [
+        ("- [ ] rye bread ^id", "bread", "crumpets", "- [ ] crumpets ^id"),
+        ("- rye bread", "rye bread", "soda bread", "- soda bread"),
+        ("- red candles", "red", "white", "- white candles"),
+        ("- 2 tbsp sugar", "sugar", "honey", "- 2 tbsp honey"),
+        ("- 2 limes", "limes", "6 limes", "- 6 limes"),
+        ("- tape and stamps", "stamps", "glue", "- tape and glue"),
+        ("The gate code is 1234.", "gate code", "9876", "The gate code is 9876."),
+        ("The gate code is 1234.", "1234", "9876", "The gate code is 9876."),
+        ("Gate code: 1234", "gate code", "gate code is now 77", "gate code is now 77"),
+        ("门禁密码 8842", "门禁密码", "1190", "门禁密码 1190"),
+        ("- 香菜", "香菜", "芹菜", "- 芹菜"),
+    ],
+)
+def test_rewording_a_line(write, before, item, new, after):
+    file = write("x.md", before)
+    call(edit_memo_item, item=Ref(item), new_title=new)
+    assert file.read_text() == after
+
+
+def test_follow_ups_reach_the_line_just_added(write):
+    write("Shopping.md", "- tea\n")
+    file = write("Jobs.md", "## Loft\n- lag pipes\n\n## Cellar\n- seal floor\n")
+    last = call(append_memo, title=Ref("jobs"), heading="loft", content="fit ladder").subject
+    last = call(append_memo, title=Ref(item=last), content="new hatch").subject
+    [last] = call(edit_memo_item, item=Ref(item=last), new_title="new bulb").items
+    assert file.read_text() == "## Loft\n- lag pipes\n- fit ladder\n- new bulb\n\n## Cellar\n- seal floor\n"
+    call(remove_memo_item, item=Ref(item=last))
+    assert "bulb" not in file.read_text()

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from assistant.plugin import Context, NotFound, Question, Ref
-from assistant.tools.memo.reading import read_memo, search_memos
+from assistant.tools.memo.answers import read_memo, search_memos
+from assistant.tools.memo.store import stored_names
 from support import call, run
 
 
@@ -14,29 +15,80 @@ def vault(write):
     write("House.md", "Bins go out on Tuesday.\nThe spare key is under the blue pot.\n\n## Wi-Fi\nheron-42\n")
     write("Piano.md", "The piece changes key twice.\n")
     write("work/Passwords.md", "Ask Dana for the batteries.\n")
-    write("家里.md", "周二倒垃圾\n备用钥匙在蓝色花盆下面\n")
+    write("家里.md", "周二倒垃圾\n备用钥匙在蓝色花盆下面\n物业 0571-88001234\n奶奶医保卡 A7731\n门禁密码：8842\n")
+    write(
+        "People.md",
+        "Plumber: Oona Reilly, 0161 496 0123\nOona prefers oona@example.org\nShed padlock code: 7731\n"
+        "Our veterinarian is Dr Amin (0161 496 0777).\n\n## Tove\nSkates 34\nHates peas\n## Ivo\nSkates 29\n",
+    )
     write(".trash/Old.md", "spare key\n")
     write("._House.md", b"\0\5\xff")
 
 
 @pytest.mark.parametrize(
-    ("query", "title", "lines"),
+    ("query", "title", "line"),
     [
-        ("spare key", "House", ["The spare key is under the blue pot."]),
-        ("where did I say the spare key was", "House", ["The spare key is under the blue pot."]),
-        ("sapre keys", "House", ["The spare key is under the blue pot."]),
-        ("wifi", "House", ["## Wi-Fi", "heron-42"]),
-        ("battery", "Passwords (work)", ["Ask Dana for the batteries."]),
-        ("passw", "Passwords (work)", ["Ask Dana for the batteries."]),
-        ("钥匙", "家里", ["备用钥匙在蓝色花盆下面"]),
-        ("备用钥是", "家里", ["备用钥匙在蓝色花盆下面"]),
+        ("spare key", "House", "The spare key is under the blue pot."),
+        ("where did I say the spare key was", "House", "The spare key is under the blue pot."),
+        ("sapre keys", "House", "The spare key is under the blue pot."),
+        ("wifi", "House", "heron-42"),
+        ("the wi-fi pw", "House", "heron-42"),
+        ("battery", "Passwords", "Ask Dana for the batteries."),
+        ("passw", "Passwords", "Ask Dana for the batteries."),
+        ("钥匙", "家里", "备用钥匙在蓝色花盆下面"),
+        ("備用鑰匙放哪了", "家里", "备用钥匙在蓝色花盆下面"),
+        ("备用钥是", "家里", "备用钥匙在蓝色花盆下面"),
+        ("plumber's phone", "People", "Plumber: Oona Reilly, 0161 496 0123"),
+        ("vet number", "People", "Our veterinarian is Dr Amin (0161 496 0777)."),
+        ("what size skates does Tove take", "People", "Skates 34"),
+        ("Oona's email", "People", "Oona prefers oona@example.org"),
+        ("shed combo", "People", "Shed padlock code: 7731"),
+        ("物业电话", "家里", "物业 0571-88001234"),
+        ("奶奶的医保卡号是多少", "家里", "奶奶医保卡 A7731"),
+        ("小区门禁", "家里", "门禁密码：8842"),
     ],
 )
-def test_search_shows_the_matching_lines(vault, query, title, lines):
-    assert call(search_memos, query=query).text.splitlines()[1:] == [f"1. {title}", *(f"  {line}" for line in lines)]
+def test_a_question_is_answered_by_its_line(vault, query, title, line):
+    assert call(search_memos, query=query).text == f"{line} (from “{title}”)"
 
 
-@pytest.mark.parametrize("query", ["submarine", "匙钥", "x%", "'; DROP TABLE entries; --", "([z"])
+def test_a_title_narrows_the_search(vault):
+    assert call(search_memos, query="key", title="piano").text == "The piece changes key twice. (from “Piano”)"
+    with pytest.raises(NotFound, match="in “Piano”"):
+        call(search_memos, query="bins", title="piano")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        ({"title": Ref("jobs"), "heading": "the loft"}, "Jobs › Loft (2 items):\n- [x] lag pipes\n- [ ] fit ladder"),
+        ({"title": Ref("loft jobs"), "state": "open"}, "Still open in “Jobs › Loft” (1):\n- [ ] fit ladder"),
+        ({"title": Ref("cellar")}, "Jobs › Cellar:\n- [ ] seal floor"),
+        ({"title": Ref(), "heading": "cellar"}, "Jobs › Cellar:\n- [ ] seal floor"),
+        ({"title": Ref("jobs"), "state": "done"}, "Ticked off in “Jobs” (1):\n- [x] lag pipes"),
+        ({"title": Ref("cellar"), "state": "done"}, "Nothing is ticked off in “Jobs › Cellar” yet."),
+        ({"title": Ref("jobs"), "heading": "pipes"}, "[x] lag pipes (from “Jobs”)"),
+    ],
+)
+def test_part_of_a_list_is_shown(vault, write, arguments, text):
+    write("Jobs.md", "## Loft\n- [x] lag pipes\n- [ ] fit ladder\n\n## Cellar\n- [ ] seal floor\n")
+    assert call(read_memo, **arguments).text == text
+
+
+def test_the_reader_is_told_what_is_stored(write):
+    write("Jobs.md", "---\naliases: [DIY]\n---\n## Loft\n- [ ] fit ladder\n\nGate code: 1234\n")
+    assert set(stored_names.function(Context.current())) == {
+        *(("memo", "Jobs"), ("memo", "DIY"), ("list item", "fit ladder")),
+        *(("memo text", "Loft"), ("memo text", "Gate code")),
+    }
+    for number in range(200):
+        write(f"m{number}.md", f"- a{number}\n- b{number}\n")
+    assert len(list(stored_names.function(Context.current()))) <= 500
+
+
+@pytest.mark.parametrize(
+    "query", ["submarine", "garage code", "房东电话", "匙钥", "x%", "'; DROP TABLE entries; --", "([z"]
+)
 def test_search_invents_nothing(vault, query):
     with pytest.raises(NotFound):
         call(search_memos, query=query)

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.plugin import AssistantError, Context, NotFound, Question, Ref
+from assistant.tools.memo import edits
+from assistant.tools.memo.answers import read_memo
 from assistant.tools.memo.document import Document
-from assistant.tools.memo.reading import read_memo
-from assistant.tools.memo.writing import append_memo, create_memo, delete_memo
+from assistant.tools.memo.notes import append_memo, create_memo, delete_memo, rename_memo
 from support import call
 
 
@@ -43,15 +44,15 @@ def test_chinese_titles_make_distinct_files(memos):
         call(create_memo, title=title, content=content)
     assert {path.name for path in memos.iterdir()} == {"菜谱.md", "书单.md"}
     assert call(read_memo, title=Ref("菜谱"), language="zh").text == "菜谱：\n番茄炒蛋"
-    assert call(read_memo, title=Ref("书单"), language="zh").text == "书单：\n围城"
+    assert call(read_memo, title=Ref("书单"), language="zh").text == "书单：\n- 围城"
 
 
 def test_no_title_overwrites_another_memo(memos, write):
     write("old.md", b"\xff not text")
     replies = [call(create_memo, title=title, content="x").reply for title in ("Plan", "plan", "a/b", "a:b", "old")]
-    assert replies[1] == "You already have “plan”, so I saved this as “plan 2”: x"
+    assert replies[1] == "Already in “Plan”, so not added again: x"
     names = {path.stem for path in memos.iterdir()}
-    assert names == {"Plan", "plan 2", "a b", "a b 2", "old", "old 2"}
+    assert names == {"Plan", "a b", "old", "old 2"}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,17 @@ def test_adding_starts_the_list(memos):
         ("购物", "我的购物单"),
         ("待办事项", "待办"),
         ("notes", "notes"),
+        ("Groceries", "shopping"),
+        ("Shopping", "things to buy"),
+        ("Weekly groceries", "shopping"),
+        ("Groceries", "grocries"),
+        ("购物清单", "要買的"),
+        ("Oslo packing", "oslo"),
+        ("Oslo packing", "packing for Oslo"),
+        ("Ideas for the garden", "garden idea"),
+        ("Hardware store", "hardware store shopping"),
+        ("装修材料", "装修"),
+        ("Boat", "the boat stuff"),
     ],
 )
 def test_an_addition_finds_the_memo_whatever_it_is_called(write, stored, said):
@@ -131,7 +143,7 @@ def test_a_title_one_letter_off_asks(write, memos):
     file = write("packing.md", "- tent\n")
     question = asked(append_memo, title=Ref("parking"), content="level 3")
     existing, new = question.options
-    call(append_memo, title=Ref("pakcing"), content="map", answers={question.key: existing.value})
+    call(append_memo, title=Ref("parking"), content="map", answers={question.key: existing.value})
     call(append_memo, title=Ref("parking"), content="level 3", answers={question.key: new.value})
     assert file.read_text() == "- tent\n- map\n" and (memos / "parking.md").exists()
 
@@ -142,10 +154,13 @@ def test_with_no_title_it_takes_the_memo_pointed_at_or_asks(memos, title):
     assert not naming.options
     [memo] = call(append_memo, title=Ref(title), content="tent", answers={naming.key: "camping"}).items
     call(append_memo, title=Ref(title, memo), content="stove")
-    which = asked(append_memo, title=Ref(title), content="map")
-    assert [option.label for option in which.options] == ["camping", "A new list"]
-    call(append_memo, title=Ref(title), content="map", answers={which.key: which.options[0].value})
+    call(append_memo, title=Ref(title), content="map")
     assert (memos / "camping.md").read_text().endswith("- tent\n- stove\n- map\n")
+    call(create_memo, title="films", content="Alien, Heat")
+    which = asked(append_memo, title=Ref(title), content="figs")
+    assert {option.label for option in which.options} == {"camping", "films", "A new list"}
+    call(create_memo, title="groceries")
+    assert call(append_memo, title=Ref(title), content="figs").reply == "Added to “groceries”: figs"
 
 
 @pytest.mark.parametrize(
@@ -161,6 +176,16 @@ def test_with_no_title_it_takes_the_memo_pointed_at_or_asks(memos, title):
         ("9. a", "b, c", "9. a\n10. b\n11. c\n"),
         ("\ufeff# x\r\n\r\n- a\r\n", "b", "\ufeff# x\r\n\r\n- a\r\n- b\r\n"),
         ("", "b", "- b\n"),
+        ("- a\n- [x] b\n", "c", "- a\n- [x] b\n- c\n"),
+        ("- TODO a\n", "b", "- TODO a\n- TODO b\n"),
+        ("- a\n\nThanks to Jo.\n", "b", "- a\n- b\n\nThanks to Jo.\n"),
+        ("tea\njam\n", "figs and limes", "tea\njam\nfigs\nlimes\n"),
+        ("- a\n", "- figs\n- limes", "- a\n- figs\n- limes\n"),
+        ("- [x] figs\n- [ ] tea\n", "figs, tea, jam", "- [ ] figs\n- [ ] tea\n- [ ] jam\n"),
+        ("Jo is six.\nAl is two.\n", "Jo likes figs and limes", "Jo is six.\nAl is two.\nJo likes figs and limes\n"),
+        ("车位 A12\n\n门禁 8842\n", "水表 燃气表 在楼道", "车位 A12\n\n门禁 8842\n\n水表 燃气表 在楼道\n"),
+        ("- 甲方 已签约\n", "乙方 待回复", "- 甲方 已签约\n- 乙方 待回复\n"),
+        ("## Open\n\n## Done\n- [x] a\n", "b", "## Open\n\n- [ ] b\n\n## Done\n- [x] a\n"),
         ("Some thoughts.", "two\nlines", "Some thoughts.\n\ntwo\nlines\n"),
     ],
 )
@@ -174,11 +199,14 @@ def test_an_addition_follows_the_style_of_the_file(write, before, content, after
 @given(st.text("ab ,、和\r\n#-[x]1.`\ufeff", max_size=40))
 def test_edits_of_any_text_keep_the_rest(text):
     document = Document(text)
-    assert document.with_added("z").text.startswith(text.rstrip("\r\n"))
+    assert set(text.replace("\ufeff", " ").split()) <= set(
+        edits.Addition(document, None, "z").of(["z"]).text.replace("\ufeff", " ").split()
+    )
     for entry in [part for line in document.entries for part in line.parts]:
         assert text[entry.start : entry.end] == entry.text
-        for edited in (document.without(entry), document.ticked(entry)):
-            assert edited.text.startswith(text[: entry.line.start()]) and edited.text.endswith(text[entry.line.end() :])
+        for edited in (edits.without(document, entry), edits.ticked(document, entry)):
+            end = [entry, *document.children(entry)][-1].line.end()
+            assert edited.text.startswith(text[: entry.line.start()]) and edited.text.endswith(text[end:])
 
 
 def test_an_unreadable_memo_is_named_and_never_rewritten(write, memos):
@@ -215,3 +243,90 @@ def test_an_untitled_note_is_known_by_its_whole_first_line(memos):
     call(create_memo, content="I have left the blue folder with the notary")
     call(delete_memo, title=Ref("notary"))
     assert not list(memos.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("content", "things"),
+    [
+        ("figs and brown rice", "figs|brown rice"),
+        ("figs + limes & tea.", "figs|limes|tea"),
+        ("figs, fish and chips, and 2 cans of plum tomatoes", "figs|fish and chips|2 cans of plum tomatoes"),
+        ("paint (blue, matt) and tape", "paint (blue, matt)|tape"),
+        ("call Jo and Al", "call Jo and Al"),
+        ("wash and fold towels", "wash and fold towels"),
+        ("fix the tap and mow the lawn", "fix the tap|mow the lawn"),
+        ("C++ primer", "C++ primer"),
+        ("鸡蛋 牛奶 酱油", "鸡蛋|牛奶|酱油"),
+        ("苹果 两斤 香蕉 3根香肠", "苹果 两斤|香蕉|3根香肠"),
+        ("调和油和牛奶", "调和油|牛奶"),
+        ("高跟鞋跟雨伞", "高跟鞋|雨伞"),
+        ("给小王和小李回电话", "给小王和小李回电话"),
+        ("老张不吃辣，爱喝茶", "老张不吃辣，爱喝茶"),
+    ],
+)
+def test_things_are_told_apart(memos, content, things):
+    call(append_memo, title=Ref("x"), content=content)
+    assert (memos / "x.md").read_text().splitlines()[2:] == [f"- {each}" for each in things.split("|")]
+
+
+def test_a_new_list_has_a_line_for_each_thing_and_no_twin(memos):
+    call(create_memo, title="packing", content="sunscreen, goggles")
+    again = call(create_memo, title="Packing list", content="towel")
+    assert again.reply == "You already have “packing”, so I added to it: towel"
+    assert not call(create_memo, title="packing").changes
+    assert [file.read_text() for file in memos.iterdir()] == ["# packing\n\n- sunscreen\n- goggles\n- towel\n"]
+
+
+def test_a_long_addition_is_stored_whole(write):
+    file, content = write("ideas.md", "- a\n"), " ".join(f"word{number}" for number in range(73))
+    call(append_memo, title=Ref("ideas"), content=content)
+    assert file.read_text() == f"- a\n- {content}\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"), [("jobs", "the loft"), ("loft", ""), ("jobs loft", ""), (None, "loft"), ("jobs", "lofts")]
+)
+def test_an_addition_goes_under_its_heading(write, title, heading):
+    file = write("Jobs.md", "## Loft\n\n- lag pipes\n  - hot\n\n## Cellar\n\n- seal floor\n")
+    assert call(append_memo, title=Ref(title), heading=heading, content="x").reply == "Added to “Jobs › Loft”: x"
+    assert file.read_text() == "## Loft\n\n- lag pipes\n  - hot\n- x\n\n## Cellar\n\n- seal floor\n"
+
+
+def test_a_new_heading_is_started(write):
+    file = write("Jobs.md", "### Loft\n* [ ] lag pipes\n")
+    call(append_memo, title=Ref("jobs"), heading="Porch", content="x")
+    assert file.read_text() == "### Loft\n* [ ] lag pipes\n\n### Porch\n* [ ] x\n"
+
+
+@pytest.mark.parametrize("title", ["today's note", "daily note", "journal", "今天的日记"])
+def test_a_daily_note_is_started_beside_the_others(write, memos, title):
+    write("days/2027-03-01.md", "- a\n")
+    for content in ("b", "c"):
+        call(append_memo, title=Ref(title), content=content)
+    assert (memos / "days/2027-03-10.md").read_text() == "# 2027-03-10\n\n- b\n- c\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("sub/Plan.md", "# Plan\n- a\n", {"sub/Trip.md": "# Trip\n- a\n"}),
+        ("Plan.md", "- a\n", {"Trip.md": "- a\n"}),
+        ("0017.md", "# Plan\n- a\n", {"0017.md": "# Trip\n- a\n"}),
+    ],
+)
+def test_renaming(write, memos, name, before, after):
+    write(name, before)
+    call(rename_memo, title=Ref("plan"), new_title="Trip")
+    assert {file.relative_to(memos).as_posix(): file.read_text() for file in memos.rglob("*.md")} == after
+    write("Other.md", "b")
+    with pytest.raises(NotFound, match="already have"):
+        call(rename_memo, title=Ref("trip"), new_title="other")
+
+
+def test_links_never_lead_a_new_memo_out_of_the_folder(write, memos, tmp_path):
+    write("a.md", "x")
+    (memos / "Plan.md").symlink_to(tmp_path / "outside.md")
+    (memos / "loop.md").symlink_to("loop.md")
+    (memos / "round").symlink_to(memos)
+    call(create_memo, title="Plan", content="text")
+    assert (memos / "Plan 2.md").exists() and not (tmp_path / "outside.md").exists()

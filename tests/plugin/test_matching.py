@@ -30,6 +30,28 @@ def test_titles_that_fit(text, expected):
     assert matches(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("paid the rent", "pay rent"),
+        ("bought Jo's present", "buy present for Jo"),
+        ("went swimming", "go swim"),
+        ("physio", "Physiotherapy"),
+        ("physiotherapy", "physio"),
+        ("dr appt", "Doctor appointment"),
+        ("購物", "购物清单"),
+        ("周会", "部門週會"),
+    ],
+)
+def test_other_forms_of_a_word_fit(text, title):
+    assert matches(text, [title, *TITLES]) == [title]
+
+
+def test_a_word_is_no_clipping_where_it_is_short_or_fits_as_it_is():
+    assert matches("tea", ["teacher"]) == []
+    assert matches("lemon", ["lemonade", "lemons"]) == ["lemons"]
+
+
 def test_the_exact_title_beats_a_longer_one():
     assert matches("milk", ["oat milk", "milk"]) == ["milk"]
 

@@ -6,7 +6,7 @@ import typer
 
 from assistant.plugin import Context, Ref, Result, command
 
-from . import lookup, reading
+from . import answers, lookup
 from .store import Store
 
 All = Annotated[bool, typer.Option("--all", help="Show every one, however many.")]
@@ -15,7 +15,7 @@ All = Annotated[bool, typer.Option("--all", help="Show every one, however many."
 @command("memos")
 def memos(ctx: Context, show_all: All = False) -> Result:
     """List, search and show memos."""
-    return reading.listed(Store(ctx), None if show_all else reading.MOST_LISTED)
+    return answers.listed(Store(ctx), None if show_all else answers.MOST_LISTED)
 
 
 @command("memos list")
@@ -29,7 +29,7 @@ def search(
     ctx: Context, words: Annotated[list[str], typer.Argument(help="What to look for.")], show_all: All = False
 ) -> Result:
     """Show the memos and lines that hold some words."""
-    return reading.found(Store(ctx), " ".join(words), None if show_all else reading.MOST_FOUND)
+    return answers.found(Store(ctx), " ".join(words), None if show_all else answers.MOST_FOUND)
 
 
 @command("memos show")
@@ -38,5 +38,5 @@ def show(
 ) -> Result:
     """Show one memo."""
     store, text = Store(ctx), " ".join(title)
-    fitting = [memo for memo in store.memos if text in {memo.path, memo.path.removesuffix(".md")} and "/" in text]
-    return reading.shown(store, lookup.choose(store, Ref(text), fitting or lookup.resembling(store, text)))
+    fitting = [memo for memo in store.memos if text in {memo.path, memo.path.rpartition(".")[0]} and "/" in text]
+    return answers.shown(store, lookup.choose(store, Ref(text), fitting or lookup.resembling(store, text)))

@@ -1,45 +1,87 @@
-"""A memo's Markdown: its heading, its list entries, and edits that leave every other byte as it was."""
+"""A memo's Markdown, read: its titles, its sections, and its lines."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from assistant.plugin.matching import terms
-from assistant.text import is_han
+from .enumerations import is_sentence, length, part_spans
 
-LONGEST_PART, LONGEST_ENTRY = 4, 12  # in words; two Chinese characters count as one
+LONGEST_BARE = 4  # words in a line with no bullet that still counts as an entry
 
-_END, _REST = r"(?:\r\n|\n|\r(?!\n))", r"[^\r\n]*"
-_TOP = re.compile(rf"\ufeff?(?:---{_END}(?:{_REST}{_END})*?---[ \t]*{_END})?(?:\s*# +(?P<title>\S{_REST}){_END}?)?")
-_LINE = re.compile(
-    r"(?P<indent>[ \t]*)(?:(?P<marker>[-*+]|\d{1,9}[.)])[ \t]+(?P<box>\[[ xX]\](?!\S)[ \t]*)?)?"
-    rf"(?P<text>{_REST}){_END}?"
+END, _REST = r"(?:\r\n|\n|\r(?!\n))", r"[^\r\n]*"
+_TOP = re.compile(
+    rf"\ufeff?(?:---{END}(?P<matter>(?:{_REST}{END})*?)---[ \t]*{END})?(?:\s*# +(?P<title>\S{_REST}){END}?)?"
 )
-_COMMA = r"(?:,(?!\d{3})|[，、])"
-_SEPARATOR = re.compile(rf" ?{_COMMA} ?(?:and |& |和|还有|以及)?| and | & |(?<=[^\s,，、])(?:和|还有|以及)(?=\S)")
+_LINE = re.compile(
+    r"(?P<indent>[ \t]*)(?:(?P<marker>[-*+•]|\d{1,9}[.)])[ \t]+"
+    r"(?:(?P<box>\[[^\r\n\]]\]|TODO|LATER|NOW|DOING|WAITING|DONE|CANCELL?ED)(?!\S)[ \t]*)?)?"
+    rf"(?P<text>{_REST}){END}?"
+)
+_HEADING = re.compile(
+    r"(?P<hashes>#{1,6}) +(?P<name>.*)|\*\*(?P<bold>[^*]{1,60})\*\*[:：]?|(?P<label>[^:：]{1,40})[:：]"
+)
+_ANNOTATION = re.compile(r" (?:[🔁📅⏳🛫✅➕❌⏫🔼🔽]|\^[\w-]+$)")  # Obsidian's task fields and block ids
+_FINISHED = re.compile(r"(?i)(?:done|completed?|finished|archived?|bought|watched|已\w{1,3}|完成|归档)\W*")
+_CLOSED = {"[x]", "[X]", "[-]", "DONE", "CANCELED", "CANCELLED"}
+_LABEL_LEVEL = 7
+
+
+class Section(NamedTuple):
+    """A heading, or a line that serves as one, and what lies under it."""
+
+    name: str
+    level: int
+    start: int  # just after the heading's line
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(_FINISHED.fullmatch(self.name))
 
 
 class Entry(NamedTuple):
-    """A line of a list, or one of the things that such a line names."""
+    """A line, or one of the things that a line names."""
 
     text: str
     start: int
     end: int
     line: re.Match[str]
+    sections: tuple[Section, ...] = ()  # those that it lies in, outermost first
+    is_whole_line: bool = True
 
     @property
     def done(self) -> bool:
-        return "x" in (self.line["box"] or "").lower()
+        return self.line["box"] in _CLOSED
+
+    @property
+    def depth(self) -> int:
+        return len(self.line["indent"].expandtabs(4))
+
+    @property
+    def is_prose(self) -> bool:
+        return self.text.endswith((".", "。", "!", "！")) or is_sentence(self.text)
+
+    @property
+    def is_listed(self) -> bool:
+        """A list item, or a line so short that it serves as one."""
+        if self.line["marker"]:
+            return True
+        if self.text.startswith(("#", "|", ">", "<", "!")) or len(self.text) > 500:
+            return False
+        return len(self.parts) > 1 or (length(self.text) <= LONGEST_BARE and not self.is_prose)
 
     @property
     def parts(self) -> list["Entry"]:
-        spans = part_spans(self.text)
-        return [Entry(self.text[start:end], self.start + start, self.start + end, self.line) for start, end in spans]
-
-    @property
-    def is_whole_line(self) -> bool:
-        return self.text == self.line["text"].rstrip()
+        spans = [] if self.text.endswith((".", "。")) else part_spans(self.text)
+        if len(spans) < 2:
+            return [self]
+        return [
+            self._replace(
+                text=self.text[start:end], start=self.start + start, end=self.start + end, is_whole_line=False
+            )
+            for start, end in spans
+        ]
 
 
 @dataclass(frozen=True)
@@ -51,7 +93,7 @@ class Document:
         return cls(f"# {title}\n\n{body}\n" if body else f"# {title}\n")
 
     @cached_property
-    def _top(self) -> re.Match[str]:
+    def top(self) -> re.Match[str]:
         """The byte order mark, front matter and title, each where there is one."""
         top = _TOP.match(self.text)
         assert top
@@ -59,88 +101,85 @@ class Document:
 
     @property
     def heading(self) -> str:
-        return (self._top["title"] or "").strip()
+        return (self.top["title"] or "").strip()
+
+    def declared(self, key: str) -> list[str]:
+        """The values of a key in the front matter."""
+        if key in (matter := self.top["matter"] or ""):
+            import yaml
+
+            with suppress(yaml.YAMLError, AttributeError, RecursionError):
+                value = yaml.load(matter, yaml.BaseLoader).get(key)
+                return [
+                    each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)
+                ]
+        return []
 
     @property
     def body(self) -> str:
-        return re.sub(_END, "\n", self.text[self._top.end() :]).strip("\n").rstrip()
+        return re.sub(END, "\n", self.text[self.top.end() :]).strip("\n").rstrip()
+
+    @property
+    def lines(self) -> list[Entry]:
+        """Every line of text but headings and code."""
+        return self._outline[0]
+
+    @property
+    def sections(self) -> list[Section]:
+        """The headings, and the list items that have others under them."""
+        return self._outline[1]
+
+    @property
+    def code(self) -> list[Entry]:
+        return self._outline[2]
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """List items, and lines so short that they serve as such."""
-        entries, in_code = [], False
-        for line in _LINE.finditer(self.text, self._top.end()):
+        """A list's items. The short lines of a note in prose are none."""
+        listed = [line for line in self.lines if line.is_listed]
+        marked = [line for line in listed if line.line["marker"]]
+        is_bare_list = len(listed) == len(self.lines) and 2 * sum(map(_has_figure, listed)) < len(listed)
+        return listed if is_bare_list else marked
+
+    def under(self, section: Section | None) -> list[Entry]:
+        return [line for line in self.lines if section is None or section in line.sections]
+
+    def children(self, entry: Entry) -> list[Entry]:
+        return [line for line in self.lines if any(each.start == entry.line.end() for each in line.sections)]
+
+    @cached_property
+    def _outline(self) -> tuple[list[Entry], list[Section], list[Entry]]:
+        lines: list[Entry] = []
+        code: list[Entry] = []
+        sections: dict[Section, None] = {}
+        inside: list[Section] = []
+        in_code = False
+        for line in _LINE.finditer(self.text, self.top.end()):
             text = line["text"].rstrip()
+            if annotation := _ANNOTATION.search(text):
+                text = text[: annotation.start()].rstrip()
+            entry = Entry(text, line.start("text"), line.start("text") + len(text), line, tuple(inside))
             if text.startswith(("```", "~~~")):
                 in_code = not in_code
-            elif not in_code and text.strip("-*_= ") and (line["marker"] or _is_bare_entry(text)):
-                entries.append(Entry(text, line.start("text"), line.start("text") + len(text), line))
-        return entries
-
-    def with_added(self, content: str) -> "Document":
-        """The content at the end: as entries in the style of the list that is there, or else as a paragraph."""
-        last = self.entries[-1] if self.entries else None
-        ends_in_list = bool(last and last.line["marker"] and not self.text[last.end :].strip())
-        if "\n" in content or not (ends_in_list or length(content) <= LONGEST_ENTRY):
-            addition, ends_in_list = content, False
-        else:
-            addition = "\n".join(self._marker(number) + each for number, each in enumerate(split(content), 1))
-        kept = self.text.rstrip("\r\n")
-        gap = "" if not kept.strip("\ufeff") else "\n" if ends_in_list else "\n\n"
-        return Document(kept + f"{gap}{addition}\n".replace("\n", self._newline))
-
-    def without(self, entry: Entry) -> "Document":
-        if entry.is_whole_line:
-            return self._replaced(*entry.line.span(), "")
-        parts = next(each for each in self.entries if each.line.start() == entry.line.start()).parts
-        place = [part.start for part in parts].index(entry.start)
-        start, end = (parts[place - 1].end, entry.end) if place else (entry.start, parts[1].start)
-        return self._replaced(start, end, "")
-
-    def ticked(self, entry: Entry) -> "Document":
-        line = entry.line
-        lead = f"{line['indent']}{line['marker'] or '-'} [x] "
-        if entry.is_whole_line:
-            return self._replaced(line.start(), entry.start, lead)
-        return self.without(entry)._replaced(line.start(), line.start(), lead + entry.text + self._newline)
-
-    def _marker(self, number: int) -> str:
-        """What starts the line so many places after the list's last."""
-        listed = [entry.line for entry in self.entries if entry.line["marker"] and not entry.line["indent"]]
-        if not listed:
-            return "- "
-        marker = listed[-1]["marker"]
-        if marker[0].isdigit():
-            marker = f"{int(marker[:-1]) + number}{marker[-1]}"
-        return f"{marker} [ ] " if listed[-1]["box"] else f"{marker} "
-
-    @property
-    def _newline(self) -> str:
-        first = re.search(_END, self.text)
-        return first[0] if first else "\n"
-
-    def _replaced(self, start: int, end: int, text: str) -> "Document":
-        return Document(self.text[:start] + text + self.text[end:])
+            elif not text.strip("-*_= "):
+                continue
+            elif in_code:
+                code.append(entry)
+            elif heading := not (line["marker"] or line["indent"]) and _HEADING.fullmatch(text):
+                name = heading["name"] or heading["bold"] or heading["label"] or ""
+                section = Section(name.strip("# :："), len(heading["hashes"] or "") or _LABEL_LEVEL, line.end())
+                inside = [*(each for each in inside if each.level < section.level), section]
+                sections[section] = None
+            else:
+                level = _LABEL_LEVEL + 1 + entry.depth
+                inside = [each for each in inside if each.level < level]
+                sections |= dict.fromkeys(inside)
+                lines.append(entry._replace(sections=tuple(inside)))
+                if line["marker"]:
+                    inside.append(Section(text, level, line.end()))
+        return lines, list(sections), code
 
 
-def length(text: str) -> float:
-    return sum(0.5 if is_han(term) else 1 for term in terms(text))
-
-
-def part_spans(text: str) -> list[tuple[int, int]]:
-    """Where each thing lies in "milk, eggs and bread". A sentence is one thing, whatever commas it has."""
-    edges = [0, *(edge for separator in _SEPARATOR.finditer(text) for edge in separator.span()), len(text)]
-    spans = list(zip(edges[::2], edges[1::2], strict=True))
-    is_enumeration = len(spans) > 1 and all(0 < length(text[start:end]) <= LONGEST_PART for start, end in spans)
-    return spans if is_enumeration and not re.search(r"[(\[（\"“]", text) else [(0, len(text))]
-
-
-def split(content: str) -> list[str]:
-    """The entries to add. Without a comma, "mac and cheese" is as likely one thing as two, so it stays whole."""
-    return [content[start:end] for start, end in part_spans(content)] if re.search(_COMMA, content) else [content]
-
-
-def _is_bare_entry(text: str) -> bool:
-    if text.startswith(("#", "|", ">", "<", "!")) or text.endswith((":", "：")) or len(text) > 500:
-        return False
-    return length(text) <= LONGEST_PART or len(part_spans(text)) > 1
+def _has_figure(entry: Entry) -> bool:
+    """As "locker 12" has, unlike "2 lemons"."""
+    return not entry.line["marker"] and bool(re.search(r"\D.*\d", entry.text.lstrip("0123456789")))

@@ -1,5 +1,6 @@
 """The folder of memos: its index, reading one, and the changes that save one."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from assistant.plugin import AssistantError, Change, Context, Item, Texts
-from assistant.plugin.matching import key_terms
+from assistant.plugin import AssistantError, Change, Context, Item, Texts, key_terms, names, stem
 from assistant.storage.index import FolderIndex
 
 from .document import Document
+from .facts import facts
 from .titles import file_stem, title_key
 
 say = Texts(__file__)
@@ -21,24 +22,35 @@ LARGEST_MB = 2  # about 300,000 words
 LONGEST_TITLE = 200
 DEEPEST_FOLDER = 16
 MOST_WARNINGS = 3
-_SUMMARY = "modified, path, title, keys, opening"
+SUFFIXES = (".md", ".markdown")
+MOST_NAMES = {"memo": 150, "list item": 250, "memo text": 100}  # offered to the reader, latest first
+NAMES_IN_A_MEMO, LONGEST_NAME = 60, 60
+_SUMMARY = "modified, path, title, keys, opening, aliases, headings, is_list"
+_PHONE = re.compile(r"\d(?:[ ().-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)")
 
 
 class Memo(NamedTuple):
     modified: float
     path: str  # within the folder
     title: str
-    keys: str  # |title|file name|, each as its `title_key`
+    keys: str  # |title|file name|aliases|, each as its `title_key`
     opening: str = ""  # the first line, where the title is only the start of it
+    aliases: str = ""  # one to a line
+    headings: str = ""  # likewise
+    is_list: bool = False
 
     @property
     def stem(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".md")
+        return self.path.rpartition("/")[2].rpartition(".")[0]
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
 
     @property
     def item(self) -> Item:
         """Told from others of its title by its subfolder, and by its file's name where that is another."""
-        place = self.path.rpartition("/")[0] if self.stem == file_stem(self.title) else self.path.removesuffix(".md")
+        place = self.folder if self.stem == file_stem(self.title) else self.path.rpartition(".")[0]
         return Item("memo", self.path, self.title, detail=place)
 
 
@@ -76,7 +88,7 @@ class Store:
             raise AssistantError(say(self.ctx.language, "too_large", limit=LARGEST_MB))
         return Change(self.folder / memo.path, old, new)
 
-    def unused(self, title: str) -> Memo:
+    def unused(self, title: str, folder: str = "") -> Memo:
         """A memo to create: its title is numbered if it is taken, and so is its file's name."""
         if len(title) > LONGEST_TITLE:
             raise AssistantError(say(self.ctx.language, "long_title", limit=LONGEST_TITLE))
@@ -84,22 +96,25 @@ class Store:
         title = next(each for each in _numbered(title) if _folded(each) not in titles)
         # Compared without case, since the folder may be synced to a disk that ignores it.
         paths = {_folded(memo.path) for memo in (*self.memos, *self.unreadable)}
-        names = (f"{stem}.md" for stem in _numbered(file_stem(title)))
+        candidates = (f"{folder}/{each}.md".lstrip("/") for each in _numbered(file_stem(title)))
         # A file made since the folder was read is not stepped around: the commit refuses, and the call runs afresh.
-        path = next(name for name in names if _folded(name) not in paths and not (self.folder / name).is_dir())
+        path = next(each for each in candidates if _folded(each) not in paths and not _is_taken(self.folder / each))
         return Memo(0, path, title, "")
 
-    def _select(self, columns: str) -> list[Any]:
-        index = FolderIndex(
+    def index(self, *, polling: bool = False) -> FolderIndex:
+        return FolderIndex(
             self.folder,
-            ".md",
+            SUFFIXES,
             depths=range(DEEPEST_FOLDER),
-            columns=("modified", "title", "keys", "opening", "entries", "words"),
+            columns=(*_SUMMARY.replace("path, ", "").split(", "), "names", "entries", "words"),
             read=_index_rows,
-            version="1",
+            version="2",
             indexed=(_SUMMARY,),
+            polling=polling,
         )
-        rows, faults = index.query(
+
+    def _select(self, columns: str) -> list[Any]:
+        rows, faults = self.index().query(
             f"SELECT {columns} FROM entries ORDER BY modified DESC", "SELECT path, reason FROM unreadable ORDER BY path"
         )
         self.unreadable = [Memo(0, path, Path(path).stem, f"|{title_key(Path(path).stem)}|") for path, _ in faults]
@@ -113,10 +128,32 @@ class Store:
         return say(self.ctx.language, "unreadable", path=self.folder / path, reason=reason)
 
 
+@names
+def stored_names(ctx: Context) -> Iterator[tuple[str, str]]:
+    """Titles, list entries, headings and the keys of facts, from the memos last changed."""
+    latest = f"SELECT names FROM entries ORDER BY modified DESC LIMIT {MOST_NAMES['memo']}"
+    [rows] = Store(ctx).index(polling=True).query(latest)
+    room = dict(MOST_NAMES)
+    for line in (line for (lines,) in rows for line in lines.split("\n") if line):
+        kind, _, name = line.partition("\t")
+        if room[kind]:
+            room[kind] -= 1
+            yield kind, name
+
+
 def searchable(text: str) -> str:
-    """The terms, each between spaces, so that a substring test finds whole words and phrases."""
-    joined = [word.replace("-", "") for word in text.split() if "-" in word.strip("-")]  # "wifi" finds "Wi-Fi"
-    return f" {' '.join(key_terms(' '.join([text, *joined])))} "
+    """The stems, each between spaces, so that a substring test finds whole words and phrases."""
+    implied = [word.replace("-", "") for word in text.split() if "-" in word.strip("-")]  # "wifi" finds "Wi-Fi"
+    if _PHONE.search(text):
+        implied.append("phone")
+    if re.search(r"\w@\w", text):
+        implied.append("email")
+    return f" {' '.join(map(stem, key_terms(' '.join([text, *implied]))))} "
+
+
+def _is_taken(path: Path) -> bool:
+    """By something that the index does not list. Writing through a dangling link would leave the folder."""
+    return path.is_symlink() or path.is_dir()
 
 
 def _load(path: Path) -> Document:
@@ -132,12 +169,34 @@ def _index_rows(path: Path) -> Iterator[Sequence[Any]]:
     if path.name.startswith("."):
         return
     document = _load(path)
-    title = document.heading[: 2 * LONGEST_TITLE] or path.stem
+    declared = [*document.declared("title"), *document.declared("aliases"), *document.declared("alias")]
+    title = (document.heading or next(iter(document.declared("title")), ""))[: 2 * LONGEST_TITLE] or path.stem
+    titles = dict.fromkeys(" ".join(each.split()) for each in (title, path.stem, *declared))
     first_line = document.body[:300].partition("\n")[0]
-    keys = "|".join(["", *map(title_key, {title, path.stem}), ""])
-    entries = searchable("\n".join(entry.text for entry in document.entries))
-    words = searchable(f"{path.stem}\n{document.text}")
-    yield path.stat().st_mtime, title, keys, first_line if first_line.startswith(title) else "", entries, words
+    headings = [section.name for section in document.sections[:NAMES_IN_A_MEMO]]
+    prose = (line.text for line in document.lines[:NAMES_IN_A_MEMO] if not line.line["box"])
+    spoken_of = {
+        "memo": list(titles),
+        "list item": [entry.text for entry in sorted(document.entries, key=lambda entry: entry.done)],
+        "memo text": [*headings, *(fact["key"].strip() for line in prose for fact in facts(line))],
+    }
+    yield (
+        path.stat().st_mtime,
+        title,
+        "|".join(["", *map(title_key, titles), ""]),
+        first_line if first_line.startswith(title) else "",
+        "\n".join(list(titles)[1:]),
+        "\n".join(headings),
+        2 * len(document.entries) >= len(document.lines),
+        "\n".join(
+            f"{kind}\t{name}"
+            for kind, found in spoken_of.items()
+            for name in found[:NAMES_IN_A_MEMO]
+            if 0 < len(name) <= LONGEST_NAME
+        ),
+        searchable("\n".join(entry.text for entry in document.entries)),
+        searchable(f"{path.stem}\n{document.text}"),
+    )
 
 
 def _numbered(name: str) -> Iterator[str]:

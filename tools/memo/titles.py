@@ -3,17 +3,37 @@
 import re
 import unicodedata
 
-from assistant.plugin.matching import terms
+from assistant.plugin import terms
 from assistant.text import is_han, split_words
 
-GENERIC = ("list", "checklist", "note", "memo", "清单", "列表", "备忘录", "备忘", "笔记", "便签", "事项")
+GENERIC = (
+    *("list", "checklist", "note", "memo", "file", "page", "doc", "stuff", "thing"),
+    *("清单", "列表", "单子", "备忘录", "备忘", "笔记", "便签", "事项", "东西", "那个", "里面", "里头"),
+)
 TITLE_WORDS = 6
 NAME_BYTES = 180  # file systems allow 255
 
 _KIND = "|".join(f"{word}s?" if word.isascii() else " ".join(word) for word in GENERIC)
-_BEFORE = re.compile(rf"^(?:(?:my|the|our|我 们 的|我 的) )?(?:(?:{_KIND}) (?:of|for|on|about|called|named) )?")
-_AFTER = re.compile(rf"(?:(?:^| )(?:的 )?(?:{_KIND}))+$|(?<=\S \S) 单$")
+_BEFORE = re.compile(
+    rf"^(?:(?:my|the|our|that|this|我 们 的|我 的|那 个) )?(?:(?:{_KIND}) (?:of|for|on|about|called|named) )?"
+)
+_AFTER = re.compile(rf"(?:(?:^| )(?:的 )?(?:{_KIND})(?: [里上])?)+$|(?<=\S \S) 单$")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")  # on Windows
+
+# The names that people give to one everyday list.
+SHOPPING = (
+    "shopping,groceries,grocery shopping,food shopping,food shop,weekly shop,big shop,to buy,things to buy,"
+    "stuff to buy,what to buy,need to buy,buy,supermarket,store,grocery store,market,"
+    "购物,购物车,要买,要买的,待买,待购,买,买菜,采购,采买,超市"
+)
+_EVERYDAY = (
+    SHOPPING,
+    "packing,to pack,things to pack,pack,luggage,suitcase,行李,打包,要带,要带的",
+    "todo,to dos,things to do,tasks,待办,要做,要做的,任务",
+    "reading,to read,books,books to read,书单,想读,想读的书,想看的书,要看的书",
+    "to watch,watch,watchlist,movies,films,movies to watch,films to watch,片单,电影,想看的电影",
+    "gifts,presents,gift ideas,present ideas,礼物,送礼",
+)
 
 
 def title_key(title: str) -> str:
@@ -22,6 +42,19 @@ def title_key(title: str) -> str:
     joined = re.sub(r"(?<!\d) | (?!\d)", "", bare)
     symbols = [char for char in title if char in "+#" or unicodedata.category(char) == "So"]
     return re.sub(r"(?<=...)s$", "", re.sub(r"(?<=...)ies?$", "y", joined)) + "".join(symbols)
+
+
+def other_names(title: str) -> list[str]:
+    """All the names of the everyday list that this title names, if it names one."""
+    key = title_key(title)
+    for names in (each.split(",") for each in _EVERYDAY):
+        if any(title_key(name) == key for name in names if name.isascii() == key.isascii()):
+            return names
+    return []
+
+
+def names_list(title: str) -> bool:
+    return bool(other_names(title) or re.search(r"(?i)list\b|[单單表]$", title))
 
 
 def title_from(content: str) -> str:
