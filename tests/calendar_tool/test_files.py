@@ -7,7 +7,7 @@ import time
 import pytest
 
 from assistant.plugin import Context
-from assistant.storage import journal
+from assistant.storage import history
 from assistant.tools.agenda.commands import agenda
 from assistant.tools.agenda.store import Store
 from calendar_support import add, calendar, component, files, listed, put, put_event, remind, starts, vdir
@@ -34,10 +34,10 @@ def imported(tmp_path, content, *options):
 
 
 def test_importing_twice_adds_nothing_and_once_can_be_undone(tmp_path):
-    assert json.loads(imported(tmp_path, EXPORT.encode()).stdout) == {"added": 3, "known": 0, "skipped": 0}
-    assert json.loads(imported(tmp_path, EXPORT.encode()).stdout) == {"added": 0, "known": 3, "skipped": 0}
+    counts = [json.loads(imported(tmp_path, EXPORT.encode()).stdout) for _ in range(2)]
+    assert [(each["added"], each["known"], each["skipped"]) for each in counts] == [(3, 0, 0), (0, 3, 0)]
     assert (listed(), len(files())) == (EXPORTED, 3)
-    journal.undo()
+    history.undo()
     assert files() == []
 
 

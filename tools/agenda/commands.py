@@ -8,13 +8,15 @@ import typer
 
 from assistant import dates
 from assistant.dates.clocks import day_of
-from assistant.plugin import Context, Listing, Question, Result, Row, UsageError, command
+from assistant.plugin import Context, Listing, Question, Result, Row, Texts, UsageError, command
 from assistant.storage import write_atomic
 
 from .entries import EVENT, REMINDER
 from .folders import collections, destination
 from .store import Store, in_order, vdir
-from .wording import Words
+from .wording import MOST_LISTED, Words
+
+say = Texts(__file__, "commands.toml")
 
 WEEK = timedelta(days=7)
 YEARS = range(1000, 9000)
@@ -27,7 +29,7 @@ def agenda(
     until: Annotated[str, typer.Option(metavar="DAY", help="The day after the last; a week on unless given.")] = "",
 ) -> Result:
     """List events and reminders by day."""
-    store, words = Store(ctx), Words(ctx)
+    store, words = Store(ctx), Words(ctx, say)
     start = _read_day(ctx, first) if first else ctx.now.date()
     end = _read_day(ctx, until) if until else start + WEEK
     if end <= start:
@@ -51,17 +53,20 @@ def import_file(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="An .ics file.")],
     into: Annotated[str, typer.Option(metavar="COLLECTION", help="The collection that gets the items.")] = "",
 ) -> Result:
-    """Add the events and tasks of an .ics file. Those that are there already are left as they are."""
-    from .transfer import split
+    """Add the events and tasks of an .ics file. A newer version of a stored one replaces it."""
+    from .transfer import Import
 
-    words = Words(ctx)
+    words = Words(ctx, say)
     try:
         folder = destination(ctx, into)
     except Question as question:
         raise UsageError(words("name_a_collection", names=", ".join(collections(ctx)))) from question
-    done = split(Store(ctx), file, folder)
-    counts = {"added": len(done.changes), "known": done.known, "skipped": done.skipped}
-    return Result(words("imported", name=file.name, **counts), changes=done.changes, data=counts)
+    done = Import(Store(ctx), file, folder)
+    counts = words("comma").join(words(f"count_{key}", count=count) for key, count in done.counts.items() if count)
+    reply = words("imported" if done.changes else "none_imported", name=file.name, counts=counts or words("no_items"))
+    rows = [Row(title, note=words(f"was_{outcome}")) for outcome, title in done.revised[:MOST_LISTED]]
+    views = [Listing(rows), *words.more(len(done.revised) - len(rows))]
+    return Result(reply, views, changes=list(done.changes.values()), data=done.counts)
 
 
 @command("calendar export")
@@ -73,14 +78,13 @@ def export_file(
     """Write every event and task as one .ics file."""
     from .transfer import join
 
-    words = Words(ctx)
+    words = Words(ctx, say)
     if file and file.exists() and not force:
         raise UsageError(words("file_exists", name=file))
-    calendar, count = join(Store(ctx))
+    content, count = join(Store(ctx))
     if file is None:
-        typer.echo(calendar.to_ical(), nl=False)  # as bytes: the line ends must stay CRLF
-        return Result()
-    write_atomic(file, calendar.to_ical())
+        return Result(output=content)
+    write_atomic(file, content)
     return Result(words("exported", count=count, name=file), data={"exported": count, "file": str(file)})
 
 
@@ -91,5 +95,5 @@ def _read_day(ctx: Context, text: str) -> date:
         when = dates.read(text, ctx.now, ctx.conventions, past=True)
         day = when.start if when else None
     if day is None or day.year not in YEARS:
-        raise UsageError(Words(ctx)("not_a_day", text=text))
+        raise UsageError(Words(ctx, say)("not_a_day", text=text))
     return day_of(day)

@@ -15,6 +15,7 @@ from assistant.plugin import AssistantError, Change
 from . import ics
 from .entries import EVENT, REMINDER, Entry
 from .expanding import read_calendar
+from .repairs import sequence
 from .store import Store
 from .wording import say
 
@@ -37,10 +38,13 @@ class Document:
         path = store.folder / entry.record.path
         with refusing(store, "cannot_change", entry.title):
             before = ics.read_limited(path)
-            calendar = ics.parse(before)
-            if any(name is None for component in calendar.walk() for name, _ in component.errors):
-                raise ValueError(f"{path} has a malformed line, which would be lost")
-            yield cls(store, path, before, calendar)
+            document = cls(store, path, before, ics.parse(before))
+            document.check_whole()
+            yield document
+
+    def check_whole(self) -> None:
+        if any(name is None for component in self.calendar.walk() for name, _ in component.errors):
+            raise ValueError(f"{self.path} has a malformed line, which would be lost")
 
     def components(self, entry: Entry) -> list[Component]:
         return ics.by_uid(self.calendar).get(entry.record.uid, [])
@@ -51,7 +55,7 @@ class Document:
 
     def touch(self, component: Component) -> None:
         """Mark it as revised, which is how servers and phones tell the newer copy."""
-        replace(component, "SEQUENCE", int(component.get("SEQUENCE", 0)) + 1)
+        replace(component, "SEQUENCE", sequence(component) + 1)
         for name in ("DTSTAMP", "LAST-MODIFIED"):
             replace(component, name, self.store.ctx.now.astimezone(UTC))
 

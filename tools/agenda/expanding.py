@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
@@ -146,6 +146,8 @@ def due_of(task: Component, zone: tzinfo | None) -> date | None:
     """In a zone that its repeats can follow: todoman rewrites DUE in UTC, which would drift at daylight saving."""
     name = "DTSTART" if "RRULE" in task and "DUE" not in task else "DUE"
     due = ics.moment(task, name) if name in task else None
+    if due is not None and due.year in {MINYEAR, MAXYEAR}:  # how some programs write "no date"
+        return None
     if isinstance(due, datetime) and due.tzname() in {None, "UTC"}:
         return aware(due, zone).astimezone(zone)
     return due

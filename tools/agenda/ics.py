@@ -1,7 +1,7 @@
 """Parsing and writing iCalendar text. Import this module only when a file must really be opened."""
 
 import re
-from codecs import BOM_UTF8
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -11,20 +11,24 @@ from typing import Any
 from zoneinfo import available_timezones
 
 import icalendar
-from icalendar import Calendar, Component
+from icalendar import Calendar, Component, vDDDTypes
+from icalendar.timezone import tzp
+
+from . import repairs, vtimezone
 
 MOST_ITEM_MB = 10
 PRODUCT = "-//functiongemma-assistant//EN"
-ZONE_YEARS = 30  # how far ahead the VTIMEZONE of a repeating item reaches
+ZONE_YEARS = 12  # how far ahead a zone is followed, to tell its rules
+FIRST_ZONE_YEAR = 1971
 
-_FREE_TEXT = (b"SUMMARY", b"DESCRIPTION", b"LOCATION", b"COMMENT", b"UID", b"X-")  # kept to the last space
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
-_FOLD = re.compile(rb"\r?\n[ \t]")
-_RULE = re.compile(rb"^RRULE:.*", re.MULTILINE)
 _ZONE = re.compile(
     rb"^BEGIN:VTIMEZONE\r?\n(?:(?!BEGIN:).*\n)*?TZID:([^\r\n]*)(?s:.*?)^END:VTIMEZONE\r?\n", re.MULTILINE
 )
 _custom_zones: dict[bytes, bytes] = {}
+
+Component.ignore_exceptions = True  # a malformed value then spoils its own item, and not the whole file
+warnings.filterwarnings("ignore", "Timezone .* is a globally unique TZID")  # the guess is the name's own last part
 
 
 def check_size(size: int, most_mb: int = MOST_ITEM_MB) -> None:
@@ -48,7 +52,7 @@ def malformed_as_value_error() -> Iterator[None]:
 
 def parse(content: bytes, *, to_rewrite: bool = True) -> Calendar:
     """Raises ValueError with the reason. Unless it is `to_rewrite`, zones that the system knows are not parsed."""
-    content = _tidy(content)
+    content = repairs.tidy(content)
     try:
         text = content.decode()
     except UnicodeDecodeError as error:
@@ -60,17 +64,10 @@ def parse(content: bytes, *, to_rewrite: bool = True) -> Calendar:
     lean = _ZONE.sub(_custom_zone, content)
     with malformed_as_value_error():
         calendar, *others = Calendar.from_ical(content if to_rewrite else lean, multiple=True)
-    for other in others:
-        calendar.subcomponents += other.subcomponents
+        for other in others:
+            calendar.subcomponents += other.subcomponents
+        repairs.mend(calendar)
     return calendar
-
-
-def _tidy(content: bytes) -> bytes:
-    """Some programs fold a line inside a character, Exchange puts spaces into rules, and mail adds them to lines."""
-    content = content if b"\n" in content else content.replace(b"\r", b"\n")
-    lines = _FOLD.sub(b"", content.removeprefix(BOM_UTF8).lstrip()).split(b"\n")
-    content = b"\n".join(line if line.startswith(_FREE_TEXT) else line.rstrip() for line in lines)
-    return _RULE.sub(lambda rule: rule[0].replace(b" ", b""), content)
 
 
 def _custom_zone(zone: re.Match[bytes]) -> bytes:
@@ -91,14 +88,14 @@ _system_zones = cache(available_timezones)
 def by_uid(calendar: Calendar) -> dict[str, list[Component]]:
     """Each event or task with its exceptions. One that has no UID is known by its place in the file."""
     items: dict[str, list[Component]] = {}
-    for place, component in enumerate(each for each in calendar.subcomponents if each.name in {"VEVENT", "VTODO"}):
+    for place, component in enumerate(each for each in calendar.subcomponents if each.name in repairs.ITEMS):
         items.setdefault(str(component.get("UID") or f"#{place}"), []).append(component)
     return items
 
 
 def main_of(components: list[Component]) -> Component:
     """The one that holds the rule, or else the only occurrence that the user was invited to."""
-    return max(components, key=lambda each: ("RECURRENCE-ID" not in each, each.get("SEQUENCE", 0)))
+    return max(components, key=lambda each: ("RECURRENCE-ID" not in each, repairs.sequence(each)))
 
 
 def values(component: Component, name: str) -> list[Any]:
@@ -117,7 +114,8 @@ def text_of(component: Component, name: str) -> str:
 
 
 def moment(component: Component, name: str) -> date:
-    found = getattr(component.get(name), "dt", None)
+    value = component.get(name)
+    found = value.dt if isinstance(value, vDDDTypes) else None
     if not isinstance(found, date):
         raise ValueError(f"its {name} is missing, doubled or not a time")
     return found
@@ -137,18 +135,33 @@ def new_calendar(components: Iterable[Component]) -> Calendar:
 
 
 def serialize(calendar: Calendar, today: date) -> bytes:
-    """With a VTIMEZONE for each zone in use, just long enough for the times in the file."""
+    """With a VTIMEZONE for each zone in use. Those that were generated for earlier times may not reach the new ones."""
     items = [component for components in by_uid(calendar).values() for component in components]
-    years = [moment(item, name).year for item in items for name in ("DTSTART", "DTEND", "DUE") if name in item] or [
-        today.year
-    ]
-    last = max(*years, today.year) + ZONE_YEARS if any("RRULE" in item for item in items) else max(years)
-    # The ones that icalendar generated for earlier times may not reach the new ones.
+    times = (each for item in items for name in ("DTSTART", "DTEND", "DUE") for each in values(item, name))
+    years = [each.dt.year for each in times if isinstance(each, vDDDTypes) and isinstance(each.dt, date)]
+    first = max(min([*years, today.year]), FIRST_ZONE_YEAR)
     calendar.subcomponents = [each for each in calendar.subcomponents if not _is_generated_zone(each)]
-    calendar.add_missing_timezones(date(max(min(years), 1970), 1, 1), date(min(max(last, 1970) + 1, 2200), 1, 1))
+    for name in sorted(undefined_zones(calendar), reverse=True):
+        if zone := tzp.timezone(name):
+            calendar.subcomponents.insert(0, vtimezone.definition(name, zone, first, today.year + ZONE_YEARS))
     content: bytes = calendar.to_ical()
     return content
 
 
+def undefined_zones(calendar: Calendar) -> set[str]:
+    return calendar.get_used_tzids() - {str(zone.get("TZID")) for zone in calendar.timezones}
+
+
+def rename_zone(calendar: Calendar, name: str, new_name: str) -> None:
+    for component in calendar.walk():
+        if component.get("TZID") == name:
+            component["TZID"] = new_name
+        for value in (value for key in component for value in values(component, key)):
+            if getattr(value, "params", {}).get("TZID") == name:
+                value.params["TZID"] = new_name
+
+
 def _is_generated_zone(component: Component) -> bool:
-    return component.name == "VTIMEZONE" and text_of(component, "COMMENT").startswith("This timezone only works")
+    """By us, or by icalendar, whose own list dates and give the spring change an hour late."""
+    by_library = text_of(component, "COMMENT").startswith("This timezone only works")
+    return component.name == "VTIMEZONE" and (by_library or vtimezone.MARK in component)
