@@ -20,7 +20,7 @@ from textual.pilot import Pilot
 from assistant import dates, settings
 from assistant.agent.events import Finished, Status
 from assistant.plugin import Context, registry
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.tui.app import ChatApp
 from assistant.tui.confirm import QUIET_SECONDS, Confirm
 from assistant.tui.prompt import Prompt

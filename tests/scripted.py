@@ -24,7 +24,7 @@ class ScriptedPlanner:
         self.script = script
         self.received = []  # what the loop sent back for each move
 
-    def plan(self, request, dialogue):
+    def plan(self, request, dialogue, pending, ctx):
         for move in self.script[request.text]:
             self.received.append((yield step(move) if isinstance(move, Call) else move))
 
@@ -61,10 +61,10 @@ class User:
         return answer() if callable(answer) else answer
 
 
-def scripted_session(script, tools=(), proposer=None):
-    """With the installed tools and these. Answering an open question in words needs a real `proposer`."""
+def scripted_session(script, tools=()):
+    """With the installed tools and these."""
     offered = load_tools(Settings.load())[0] | {tool.name: tool for tool in tools}
-    return Session(proposer or SimpleNamespace(tools=offered), ScriptedPlanner(script), "scripted", None)
+    return Session(offered, ScriptedPlanner(script), "scripted", None)
 
 
 def events_of(*moves, tools=(), text="the request", conversation=None, **options):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from assistant.plugin import Context
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"

@@ -1,7 +1,6 @@
 """Measures the installed levels on held-out examples, for `assistant models bench`."""
 
 import multiprocessing
-import resource
 import statistics
 import sys
 import time
@@ -124,8 +123,17 @@ def _time(label: str, count: int) -> tuple[int, float, int]:
         start = time.perf_counter()
         _first_calls(session, example.text)
         seconds.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return session.model.engine.path.stat().st_size, statistics.median(seconds), peak
+    return session.model.engine.path.stat().st_size, statistics.median(seconds), _peak_memory()
+
+
+def _peak_memory() -> int:
+    if sys.platform == "win32":
+        import psutil
+
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def _first_calls(session: Session, text: str) -> Sequence[Call]:

@@ -18,11 +18,11 @@ from assistant.agent.references import calls_to_try, pointed_items, with_referen
 from assistant.agent.times import anchor_of
 from assistant.errors import AssistantError, Conflict, NotFound, TimedOut, Uncertain
 from assistant.plugin import Context, Item, Preview, Question, Ref, Result, Texts, Tool
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.plugin.parameters import Kind
 from assistant.settings import Settings
+from assistant.tasks import Stopwatch, Task
 from assistant.text import Language
-from assistant.timing import Stopwatch, Task
 
 say = Texts(__file__)
 

@@ -15,8 +15,8 @@ from assistant.plugin import Result, Series, Texts, Tool
 from assistant.plugin.guard import name_of, returned
 from assistant.settings import Settings
 from assistant.storage import write_atomic
+from assistant.tasks import Stopwatch, Task
 from assistant.text import Language
-from assistant.timing import Stopwatch, Task
 
 say = Texts(__file__)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from assistant.agent.events import Call, Confirmation, Consent, Request, Status
 from assistant.plugin import Context, Preview, Result, Texts, Tool
-from assistant.plugin.committing import remember
+from assistant.plugin.commits import remember
 from assistant.settings import Settings
 from assistant.text import Language
 

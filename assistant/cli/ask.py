@@ -8,10 +8,10 @@ import typer
 
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
-from assistant.cli.answering import consent_to, display
 from assistant.cli.models import ModelOption
 from assistant.cli.output import JsonFlag, TerminalReporter, note
 from assistant.cli.root import new_app
+from assistant.cli.terminal import consent_to, display
 from assistant.errors import Exit, UsageError
 
 app = new_app()

@@ -14,9 +14,10 @@ from assistant import discovery, environment, weights
 from assistant.cli.output import JsonFlag, show, show_json
 from assistant.cli.root import new_app
 from assistant.errors import AssistantError, Exit
-from assistant.plugin.registry import load_tools
+from assistant.plugin.hooks import Glance, Job
+from assistant.plugin.registry import load, load_tools
 from assistant.reporting import Silent
-from assistant.settings import DEFAULTS_FILE, Settings, read_toml
+from assistant.settings import Settings
 
 app = new_app()
 
@@ -35,8 +36,8 @@ def doctor(as_json: JsonFlag = False) -> None:
         settings = Settings.load()
         findings = [Finding("Settings", str(environment.config_file()))]
     except (AssistantError, OSError) as error:
-        settings = Settings(read_toml(DEFAULTS_FILE))
-        fix = "Run `assistant config edit`. The checks below use the defaults."
+        settings = Settings.usable()[0]
+        fix = "Run `assistant config edit`. The checks below use the last good settings."
         findings = [Finding("Settings", str(error), "fault", fix)]
     for subject, examine in CHECKS.items():
         try:
@@ -99,7 +100,17 @@ def _model(settings: Settings) -> Finding:
     except AssistantError as error:
         return Finding("Model", str(error), "fault")
     engine.close()
-    return Finding("Model", f"{model.label} loads on the {engine.device}")
+    return Finding("Model", f"{model.label} loads on the {engine.device}{_learning(model)}")
+
+
+def _learning(model: weights.Installed) -> str:
+    from assistant.reading.school import School
+
+    school = School(model)
+    if not (progress := school.progress()):
+        return ", and has learnt all the examples"
+    state = "is learning in the background" if school.is_studying else "goes on learning after the next request"
+    return f", and {state} ({progress[0].lower()}: {progress[1]:.0%}). `assistant tune` finishes that now."
 
 
 def _folders(settings: Settings) -> Iterator[Finding]:
@@ -131,6 +142,7 @@ def _folder(subject: str, folder: Path) -> Finding:
 
 def _plugins(settings: Settings) -> Iterator[Finding]:
     tools, faults = load_tools(settings)
+    faults = list(dict.fromkeys([*faults, *load(Job).faults, *load(Glance).faults]))
     names = ", ".join(source.name for source in discovery.sources())
     yield Finding("Plugins", f"{len(tools)} tools from {names}\nYour own go in {environment.plugins_dir()}")
     yield from (Finding("Plugins", fault, "fault", "Mend or remove it.") for fault in faults)

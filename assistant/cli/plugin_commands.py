@@ -13,7 +13,7 @@ from assistant.cli.output import JsonFlag, note, show, show_json
 from assistant.cli.root import new_app
 from assistant.errors import PluginFault
 from assistant.plugin import Context, Result
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.plugin.guard import guarded, name_of
 from assistant.plugin.registry import import_plugin
 

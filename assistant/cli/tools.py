@@ -4,12 +4,12 @@ import json
 import keyword
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from string import Template
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -17,19 +17,17 @@ from assistant import discovery, environment
 from assistant.cli.output import JsonFlag, TerminalReporter, note, show, show_json
 from assistant.cli.root import CORE_COMMANDS, new_app
 from assistant.errors import Exit, UsageError
-from assistant.plugin import Table, Tool, registry
+from assistant.plugin import Context, Table, Tool, registry
 from assistant.plugin.parameters import Kind
 from assistant.settings import Settings
 from assistant.settings_schema import is_plugin, nearest
 from assistant.storage import write_atomic
 
-if TYPE_CHECKING:
-    from assistant.understanding.reader import Proposer
-
 app = new_app()
 
 STARTER = Path(registry.__file__).with_name("starter.txt")
 MOST_SHOWN = 12  # findings for one tool
+MOST_TRIED = 100  # examples of one tool
 
 
 @app.callback(invoke_without_command=True)
@@ -66,8 +64,7 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")
 
     With no name, it checks every tool that is not built in.
     """
-    from assistant.agent.assembling import load_proposer
-    from assistant.plugin.checking import weaknesses
+    from assistant.plugin.weaknesses import weaknesses
 
     settings = Settings.load()
     declared = {tool.name: tool for tool in registry.load(Tool).found}
@@ -79,13 +76,14 @@ def check(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")
     if not chosen:
         show(f"No tools of your own were loaded from {environment.plugins_dir()}.")
         raise typer.Exit(Exit.FAILED if faults else Exit.DONE)
-    with _ProgressOnly() as reporter:
-        proposer = load_proposer(settings, reporter)
+    strays = _strays(chosen, settings)
     for tool in chosen:
-        found = [*weaknesses(tool, declared.values()), *_strays(tool, proposer)]
+        found = [*weaknesses(tool, declared.values()), *strays.get(tool.name, ())]
         show(f"{tool.name} ({tool.place}):" if found else f"{tool.name}: ok")
-        for finding in found[:MOST_SHOWN] + [f"And {len(found) - MOST_SHOWN} more."] * (len(found) > MOST_SHOWN):
+        for finding in found[:MOST_SHOWN]:
             show(f"  {finding}")
+        if len(found) > MOST_SHOWN:
+            show(f"  And {len(found) - MOST_SHOWN} more.")
         faults += found
     raise typer.Exit(Exit.FAILED if faults else Exit.DONE)
 
@@ -101,7 +99,7 @@ def run(
     """Call a tool with no model. Permissions, guards, undo and the log apply as usual."""
     from assistant.agent.direct import call_directly
     from assistant.agent.events import Call, Request, Status
-    from assistant.cli.answering import consent_to, display
+    from assistant.cli.terminal import consent_to, display
 
     settings = Settings.load()
     tools = _offered(settings)
@@ -136,7 +134,8 @@ def _named(name: str, tools: Mapping[str, Tool]) -> Tool:
 
 
 def _signature(tool: Tool) -> str:
-    return f"{tool.name}({', '.join(name + '?' * (not each.required) for name, each in tool.parameters.items())})"
+    names = (name if each.required else f"{name}?" for name, each in tool.parameters.items())
+    return f"{tool.name}({', '.join(names)})"
 
 
 def _argument(tool: Tool, pair: str) -> tuple[str, Any]:
@@ -160,10 +159,28 @@ def _command_clashes() -> Iterable[str]:
         taken.add(listed.name)
 
 
-def _strays(tool: Tool, proposer: "Proposer") -> Iterator[str]:
-    from assistant.understanding.sentence import Sentence
+def _strays(tools: Iterable[Tool], settings: Settings) -> dict[str, list[str]]:
+    """For each tool, a sentence on each of its examples that the model in use sends elsewhere."""
+    from assistant import weights
+    from assistant.agent.dialogue import Dialogue
+    from assistant.agent.events import Planned, Request
+    from assistant.agent.startup import open_session
 
-    for example in tool.examples.taught if tool.name in proposer.tools else ():
-        if (routed := proposer.glance(Sentence(example.text)).name) != tool.name:
-            target = routed if routed in proposer.tools else "no tool"
-            yield f"“{example.text}” goes to {target}. Reword it, or add more examples like it."
+    if weights.in_use(settings) is None:
+        note("The examples were not tried, since no model is installed. `assistant models download` gets one.")
+        return {}
+    with _ProgressOnly() as reporter:
+        session = open_session(reporter, planner="guided")
+    strays: dict[str, list[str]] = {}
+    with closing(session.model):
+        for tool in tools:
+            for example in tool.examples.all[:MOST_TRIED] if tool.name in session.tools else ():
+                request = Request(example.text, dry_run=True)
+                with closing(session.planner.plan(request, Dialogue(), None, Context.current(settings))) as plan:
+                    move = next(plan, None)
+                reached = [call.tool for call in move.calls] if isinstance(move, Planned) else []
+                if tool.name not in reached:
+                    target = " and ".join(reached) or "no tool"
+                    advice = "Reword it, or add more examples like it."
+                    strays.setdefault(tool.name, []).append(f"“{example.text}” goes to {target}. {advice}")
+    return strays

@@ -13,7 +13,7 @@ from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
 from assistant.settings import Settings
 from assistant.storage import Change, history
-from assistant.timing import off_the_clock
+from assistant.tasks import off_the_clock
 
 __all__ = [
     "Action",

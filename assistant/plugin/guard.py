@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from assistant import discovery
 from assistant.errors import AssistantError, PluginFault, TimedOut
 from assistant.settings import Settings
-from assistant.timing import Task
+from assistant.tasks import Task
 
 T = TypeVar("T")
 

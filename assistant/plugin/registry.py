@@ -12,9 +12,9 @@ from assistant.errors import AssistantError, PluginFault, TimedOut
 from assistant.plugin.guard import guarded
 from assistant.plugin.hooks import Anchor, Glance, Job, Names
 from assistant.plugin.tools import Tool
-from assistant.printing import divert_programs
 from assistant.settings import Settings
 from assistant.settings_schema import nearest
+from assistant.streams import divert_programs
 
 T = TypeVar("T", Tool, Job, Glance, Names, Anchor)
 
@@ -111,6 +111,9 @@ def _usable(tools: Iterable[Any], faults: list[str]) -> Iterator[Any]:
         except (OSError, UnicodeDecodeError) as error:
             files = tool.examples.folder / f"{tool.name}.*.txt"
             faults.append(f"Skipped {tool.name}: {files} must be readable UTF-8 text ({error}).")
+            continue
+        if not tool.function.__module__.startswith(discovery.BUILT_IN_PACKAGE) and (fault := tool.texts.fault()):
+            faults.append(f"Skipped {tool.name}: {fault}")
             continue
         taken.add(tool.name)
         yield tool

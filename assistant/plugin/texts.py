@@ -24,5 +24,13 @@ class Texts:
         texts = self._tables[key]
         return texts.get(language, texts["en"]).format(**values)
 
+    def fault(self) -> str:
+        """What is wrong with the file, if anything."""
+        try:
+            lacking = [key for key, texts in self._tables.items() if not (isinstance(texts, dict) and "en" in texts)]
+        except (OSError, ValueError) as error:
+            return f"{self._path} cannot be read ({error})."
+        return f"{self._path} gives {lacking[0]} no `en` text." if lacking else ""
+
     def __contains__(self, key: str) -> bool:
         return key in self._tables

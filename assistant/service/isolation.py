@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from assistant.errors import AssistantError
-from assistant.timing import Task
+from assistant.tasks import Task
 
 T = TypeVar("T")
 

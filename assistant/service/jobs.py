@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from assistant import dates, settings
 from assistant.errors import AssistantError, NotFound
 from assistant.plugin import Context, Notice, Result, Texts, registry
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.plugin.guard import guarded, name_of
 from assistant.plugin.hooks import Job
 from assistant.service import ledger

@@ -9,7 +9,7 @@ from assistant.plugin import Result, presence, registry
 from assistant.plugin.hooks import Job
 from assistant.service import jobs, ledger
 from assistant.service.ledger import Ring
-from assistant.timing import Task
+from assistant.tasks import Task
 
 PATIENCE_SECONDS = 5  # a slower job goes on beside the others
 SERVICE_FIRST_SECONDS = 20  # the desktop is seen even when the chat's window is not, so the service gets a head start

@@ -16,7 +16,7 @@ from typing import Any
 from assistant import environment
 from assistant.errors import AssistantError
 from assistant.storage.files import make_private_dir
-from assistant.timing import off_the_clock
+from assistant.tasks import off_the_clock
 
 Stamp = tuple[int, int, int]
 Statement = str | tuple[str, Sequence[Any]]

@@ -12,7 +12,7 @@ from dateutil.tz import tzical
 from icalendar import Calendar
 
 from assistant.plugin import AssistantError, Context, Ref
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.storage import history
 from assistant.tools.agenda import vtimezone
 from assistant.tools.agenda.commands import export_file, import_file

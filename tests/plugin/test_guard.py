@@ -85,3 +85,11 @@ def test_a_command_is_guarded(plugin, configure, body, code, said):
     assert (done.returncode, done.stdout) == (code, "")
     assert said in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_plugin_with_broken_texts_is_skipped(plugin):
+    plugin("polite/__init__.py", TOOL.format(top="", available=None))
+    plugin("polite/replies.toml", '"hail.can" = "hail"')
+    done = run("tools")
+    assert ("undo" in done.stdout, "hail" in done.stdout) == (True, False)
+    assert "gives hail.can no `en` text" in done.stderr

@@ -18,7 +18,7 @@ import pytest
 from assistant import environment
 from assistant.errors import AssistantError, Conflict, NotFound
 from assistant.plugin import Context, Ref
-from assistant.plugin.committing import commit
+from assistant.plugin.commits import commit
 from assistant.storage import Change, files, history, journal, read_or_none
 from assistant.tools.agenda.commands import import_file
 from assistant.tools.memo.answers import search_memos

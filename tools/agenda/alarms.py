@@ -33,4 +33,4 @@ def event_alarms(ctx: Context) -> Iterator[Notice]:
         if reached:
             moment, ring, event = max(reached, key=lambda each: each[0])
             body = " · ".join(filter(None, [words.when(event), record.location]))
-            yield Notice(f"event:{record.uid or record.path}:{event.at}:{moment:.0f}", words.title(event), body, ring)
+            yield Notice(f"event:{record.identity}:{event.at}:{moment:.0f}", words.title(event), body, ring)

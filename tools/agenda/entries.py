@@ -37,6 +37,11 @@ class Record(NamedTuple):
     words: str = ""  # the terms of its title and place, each between spaces
 
     @property
+    def identity(self) -> str:
+        """Tells it from the items of other files: the stand-in for a missing UID is only a place in its own."""
+        return f"{self.path}{self.uid}" if self.uid.startswith("#") else self.uid
+
+    @property
     def starts(self) -> "array[int]":
         return array("q", self.packed_starts or [self.first])
 

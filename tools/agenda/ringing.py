@@ -25,7 +25,7 @@ def due_reminders(ctx: Context) -> Iterator[Notice]:
         if due.timestamp() <= store.now:
             latest[reminder.series] = reminder, due
     for reminder, due in latest.values():
-        key = f"reminder:{reminder.record.uid or reminder.record.path}:{reminder.at}"
+        key = f"reminder:{reminder.record.identity}:{reminder.at}"
         yield Notice(key, words.title(reminder), words.schedule(reminder), due, _buttons(ctx, reminder))
 
 

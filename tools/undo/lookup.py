@@ -7,8 +7,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from assistant.plugin import Change, best_matches, history
-from assistant.plugin.matching import key_terms
+from assistant.plugin import Change, best_matches, history, key_terms
 
 MOST_STEPS = 300  # that are searched
 LONGEST_TEXT = 2000  # of a change's lines that are searched

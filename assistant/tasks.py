@@ -9,7 +9,7 @@ from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 from assistant.errors import AssistantError
-from assistant.printing import divert_threads
+from assistant.streams import divert_threads
 
 T = TypeVar("T")
 
