@@ -76,7 +76,8 @@ class _Reader:
             if not own_hour or ("shift" in said and not said["shift"].seconds):
                 return _with_shift(When(duration=duration), said, join(hour, own_hour))
         when = self._once({**without(said, {"since"}), **in_order(said.get("since", {}), self.conventions)})
-        return _with_shift(replace(when, duration=duration), said, hour)
+        weekday = only(said, DAY_KEYS).keys() == {"weekday"}
+        return _with_shift(replace(when, duration=duration, weekday=weekday), said, hour)
 
     def _days(self, said: Said, today: date | None = None) -> Days:
         return days_named(said, today or self.today, self.conventions, past=self.past and today is None)
@@ -247,7 +248,8 @@ class _Reader:
         else:
             ends = since_midnight(said["part"].hours()[1] if "part" in said else time.max)
         day = first_day(lambda day: repeats.falls_on(pattern, day) and self._is_ahead(self._at(day, ends)), first)
-        return self._at(day, ends) if clock else day
+        # Even an hour that daylight saving skips stays as it was said, since the later repeats take it from this one.
+        return datetime.combine(day, time(), self.now.tzinfo) + ends if clock else day
 
 
 def _period(said: Said) -> str | None:

@@ -46,6 +46,7 @@ class When:
     zone: str | None = None  # the IANA zone in which the hour was said, if another was named
     lunar: tuple[int, int] | None = None  # the lunar month and day, if it was said so; `repeat` then follows them
     workdays: bool = False  # a repeat on working days, which follows the country's holidays
+    weekday: bool = False  # the day was named by its weekday alone, so the week is only a guess
 
     def moved(self, old: date) -> date:
         """The new start of an item that started at `old`, keeping whatever was not said."""
