@@ -10,7 +10,7 @@ from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Event, Finished, Note, Request, Status
 from assistant.agent.executor import Executor
 from assistant.agent.loop import Loop
-from assistant.agent.open_planner.memory import remember
+from assistant.writing.memory import remember
 from assistant.agent.planner import Plan, Planner, Stop
 from assistant.errors import UsageError
 from assistant.inference.model import Model

@@ -35,6 +35,7 @@ class JsonStyle:
     system_role: str = "system"
     model_role: str = "assistant"
     padding: str = ""  # between a marker and the JSON
+    alternates: bool = False  # two turns in a row may not have the same role
     skips_thought: bool = False  # the model reasons at length unless its turn opens with an empty thought
 
 
@@ -90,7 +91,7 @@ QWEN3 = Dialect("qwen3", _CHATML_TURNS | _TOOLS | _QWEN, JsonStyle(padding="\n",
 QWEN_INSTRUCT = Dialect("qwen-instruct", QWEN3.markers, JsonStyle(padding="\n"))
 CHATML_JSON = Dialect("chatml-json", _CHATML_TURNS | _TOOLS | _TAUGHT, JsonStyle())
 SMOLLM2 = Dialect("smollm2", CHATML_JSON.markers, JsonStyle())
-GEMMA_JSON = Dialect("gemma-json", _GEMMA_TURNS | _TOOLS | _TAUGHT, JsonStyle(system_role="user", model_role="model"))
+GEMMA_JSON = Dialect("gemma-json", _GEMMA_TURNS | _TOOLS | _TAUGHT, JsonStyle("user", "model", alternates=True))
 
 _GRANITE_TURNS = {
     Marker.TURN: "<|start_of_role|>",

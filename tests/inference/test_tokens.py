@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from assistant.errors import AssistantError
 from assistant.inference.dialect import DIALECTS, FUNCTIONGEMMA, SMOLLM2, Marker
-from assistant.inference.render import render
-from assistant.inference.render_json import render_json
+from assistant.writing.gemma_format import render
+from assistant.writing.json_format import render_json
 from assistant.inference.tokenizer import Tokenizer
 
 PAIRS = [

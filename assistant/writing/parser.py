@@ -107,7 +107,8 @@ class _Values:
     def _skip(self, expected: str) -> bool:
         self._take(_SPACE)
         found = self.text.startswith(expected, self.position)
-        self.position += len(expected) * found
+        if found:
+            self.position += len(expected)
         return found
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str]:

@@ -55,15 +55,23 @@ def is_exposed(memory: Sequence[Turn], steps: Sequence[Step]) -> bool:
     return read or any(turn["exposed"] for turn in memory)
 
 
+def quotable(memory: Sequence[Turn], steps: Sequence[Step]) -> list[str]:
+    """The earlier requests and the tools' texts that the model has before it. Its own words are not among them."""
+    seen = [*(step for turn in memory for step in turn["steps"]), *steps]
+    results = [str(each["response"].get(TEXT, "")) for step in seen for each in step["exchanges"]]
+    return list(filter(None, [*(turn["request"] for turn in memory), *results]))
+
+
 def remember(dialogue: Dialogue, request: str, events: Sequence[Event], tools: Mapping[str, Tool]) -> None:
-    """From the events, since the loop also serves the answer to a question, which no planner sees."""
+    """From the events, which also hold the calls that waited for an answer."""
     outcomes = [event for event in events if isinstance(event, Outcome)]
     exchanges = [
         Exchange(name=each.call.tool, arguments=_shortened(each.call.said), response=_shortened(response(each, tools)))
         for each in outcomes
     ]
     words = "".join(event.text for event in events if isinstance(event, Text)).strip()
-    steps = [Step(words="", exchanges=exchanges)] * bool(exchanges) + [Step(words=_shortened(words), exchanges=[])]
+    steps = [Step(words="", exchanges=exchanges)] if exchanges else []
+    steps.append(Step(words=_shortened(words), exchanges=[]))
     done = ", ".join(dict.fromkeys(f"{each.call.tool} {each.status}" for each in outcomes))
     line = f"{_shortened(' '.join(request.split()), LONGEST_LINE)} ({done or 'no tool'})"
     turn = Turn(request=_shortened(request), steps=steps, line=line, exposed=is_exposed(dialogue.memory, steps))

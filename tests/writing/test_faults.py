@@ -4,7 +4,7 @@ import pytest
 
 from assistant.agent.events import Consent
 from assistant.inference.dialect import Marker
-from assistant.inference.writing import OutOfTokens
+from assistant.writing.writer import OutOfTokens
 from support import needs_shared, shared_cases
 
 REMIND = "remind me to water the ferns tomorrow at 5pm"

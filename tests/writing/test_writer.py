@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import validate
 
-from assistant.inference.constraint import Grammar
+from assistant.writing.grammar import Grammar
 from assistant.inference.dialect import DIALECTS, FUNCTIONGEMMA, QWEN3, Marker
-from assistant.inference.render import ACTIVATION, render
-from assistant.inference.render_json import render_json
-from assistant.inference.sampling import Sampler
-from assistant.inference.stream import Stream
+from assistant.writing.gemma_format import ACTIVATION, render
+from assistant.writing.json_format import render_json
+from assistant.writing.sampler import Sampler
+from assistant.writing.stream import Stream
 from assistant.inference.tokenizer import Tokenizer
-from assistant.inference.writing import ModelWriter, OutOfTokens
+from assistant.writing.writer import ModelWriter, OutOfTokens
 
 LEAF = {"type": "string", "enum": ["green", "green mint", "乌龙"]}
 NUMBERS = {"cups": {"type": "integer"}, "heat": {"type": "number"}, "milk": {"type": "boolean"}, "leaf": LEAF}

@@ -2,51 +2,52 @@
 
 import json
 import time
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from assistant.agent.dialogue import Dialogue
+from assistant.agent.dialogue import Dialogue, Pending
 from assistant.agent.events import Call, Outcome, Planned, Request, Status, Text
-from assistant.agent.open_planner.memory import Exchange, Step, is_exposed, response
-from assistant.agent.open_planner.prompting import Prompter, declaration
-from assistant.agent.open_planner.routing import Route
 from assistant.agent.planner import Plan, Stop
 from assistant.inference.model import Model
-from assistant.inference.parse import ParsedCall
-from assistant.inference.sampling import Sampler
-from assistant.inference.stream import Stream
-from assistant.inference.writing import ModelWriter, OutOfTokens, Writer
-from assistant.plugin import Context, Texts
-from assistant.plugin.parameters import Kind
+from assistant.plugin import Context, Texts, Tool
 from assistant.settings import Settings
-from assistant.understanding.pointers import is_mere_pointer
-from assistant.understanding.reader import Proposer
+from assistant.writing import answers
+from assistant.writing.call_writer import likeliest
+from assistant.writing.grounds import Grounds
+from assistant.writing.memory import Exchange, Step, is_exposed, quotable, response
+from assistant.writing.parser import ParsedCall
+from assistant.writing.prompt import Prompter, declaration
+from assistant.writing.sampler import Sampler
+from assistant.writing.stream import Stream
+from assistant.writing.writer import ModelWriter, OutOfTokens, Writer
 
 say = Texts(__file__)
 
+MOST_TOOLS = 4  # that the model is shown
 MOST_RETRIES = 2  # in one request, after a call that is invalid, unknown or cut off
 BROKEN = "Your last function call was malformed or too long, and was not run. Write it again."
 NOT_RUN = {"error": "Not run, because of the error before it."}
 
 
-@dataclass(frozen=True)
 class OpenPlanner:
-    proposer: Proposer
-    prompter: Prompter
-    write: Writer
-
-    @classmethod
-    def of(cls, model: Model, proposer: Proposer, settings: Settings) -> "OpenPlanner":
+    def __init__(
+        self, model: Model, tools: Mapping[str, Tool], settings: Settings, rank: Callable[[str], Sequence[str]]
+    ) -> None:
+        """`rank` names what a text may ask for, best first: the tools that it knows, and other names for none."""
+        self.tools, self.rank = tools, rank
         capacity, most_tokens = model.engine.capacity, settings["model.max_tokens"]
-        prompter = Prompter(
-            model.tokenizer, capacity - min(most_tokens, capacity // 4), settings["model.result_tokens"]
-        )
+        room = capacity - min(most_tokens, capacity // 4)
+        self.prompter = Prompter(model.tokenizer, room, settings["model.result_tokens"])
         sampler = Sampler(settings["model.temperature"], settings["model.top_p"])
-        return cls(proposer, prompter, ModelWriter(model.engine, model.tokenizer, sampler, most_tokens))
+        self.write: Writer = ModelWriter(model.engine.tape, model.tokenizer, sampler, most_tokens)
 
-    def plan(self, request: Request, dialogue: Dialogue) -> Plan:
-        return _Work(self, request, dialogue).plan()
+    def plan(self, request: Request, dialogue: Dialogue, pending: Pending | None, ctx: Context) -> Plan:
+        asking = self.tools.get(pending.calls[0].tool) if pending else None
+        if pending and asking and (calls := answers.resumed(pending, asking, request.text, ctx)):
+            yield Planned(calls)
+        else:
+            yield from _Work(self, request, dialogue, ctx).plan()
 
 
 class _Written(NamedTuple):
@@ -60,11 +61,13 @@ class _Written(NamedTuple):
 class _Work:
     """Serves one request."""
 
-    def __init__(self, planner: OpenPlanner, request: Request, dialogue: Dialogue) -> None:
-        self._planner, self._request, self._dialogue = planner, request, dialogue
-        self._tools, self._ctx = planner.proposer.tools, Context.current()
-        self._route = Route.of(request, dialogue, planner.proposer)
-        self._functions = [declaration(tool) for tool in self._route.offered.values()]
+    def __init__(self, planner: OpenPlanner, request: Request, dialogue: Dialogue, ctx: Context) -> None:
+        self._planner, self._request, self._dialogue, self._ctx = planner, request, dialogue, ctx
+        self._tools = planner.tools
+        self._ranked = [request.tool] if request.tool in self._tools else list(planner.rank(request.text))
+        self._wanted = self._tools.get(self._ranked[0]) if self._ranked else None
+        self._offered = self._offer()
+        self._functions = [declaration(tool) for tool in self._offered.values()]
         self._steps: list[Step] = []
         self._results: dict[str, Outcome] = {}  # of the calls that are not to be run again, by their likeness
         self._ran = self._changed = False
@@ -78,7 +81,7 @@ class _Work:
                 yield written.record
                 yield from self._conclude(written, unmended)
                 return
-            calls = [self._call(each, alone=len(written.calls) == 1) for each in written.calls]
+            calls = [self._call(each, len(written.calls)) for each in written.calls]
             fresh = self._fresh(calls)
             outcomes = (yield replace(written.record, calls=fresh)) or ()
             self._in_line &= not outcomes
@@ -96,6 +99,18 @@ class _Work:
                 return
         yield Stop(Status.FAILED, self._say("no_room", limit=self._ctx.settings["model.context"]))
 
+    def _offer(self) -> dict[str, Tool]:
+        """In a fixed order, so that requests for the same tools share the start of the prompt."""
+        if (choice := self._request.tool) not in {"auto", "required"}:
+            return {choice: self._tools[choice]} if choice in self._tools else {}
+        # Shown a tool, a small model finds a use for it. So one that seems to want none is shown none of the ranked.
+        names = [name for name in self._ranked if name in self._tools][:MOST_TOOLS]
+        names = names if self._wanted or choice == "required" else []
+        names += [self._dialogue.last.tool] if self._dialogue.last else []  # "and on Friday?" names no tool
+        unranked = [tool for name, tool in self._tools.items() if name not in self._ranked]
+        names += [tool.name for tool in likeliest(self._request.text, unranked)]
+        return {name: tool for name, tool in self._tools.items() if name in names}
+
     def _prompt(self) -> Sequence[int] | None:
         memory, text = self._dialogue.memory, self._request.text
         return self._planner.prompter.prompt(self._ctx.now, self._functions, memory, text, self._steps)
@@ -106,9 +121,9 @@ class _Work:
     def _write(self, prompt: Sequence[int], *, may_call: bool) -> Generator[Text, Any, _Written]:
         """Shows the words as they come."""
         start, stream = time.perf_counter(), Stream(self._planner.prompter.tokenizer.dialect)
-        tokens, cut = 0, False
+        tokens, cut, functions = 0, False, self._functions if may_call else []
         try:
-            for chunk in self._planner.write(prompt, self._functions * may_call, must_call=self._must_call()):
+            for chunk in self._planner.write(prompt, functions, must_call=self._must_call()):
                 if cut := self._request.cancelled.is_set():
                     break
                 tokens += bool(chunk)
@@ -120,30 +135,30 @@ class _Work:
         ending = stream.finish(cut=cut)
         if ending.text:
             yield self._text(ending.text, opens=ending.text == stream.words)
-        record = Planned([], stream.raw, self._route.scores, time.perf_counter() - start, tokens)
+        record = Planned([], stream.raw, {}, time.perf_counter() - start, tokens)
         return _Written(stream.words, ending.calls, ending.broken, cut, record)
 
     def _text(self, words: str, *, opens: bool, tokens: int = 0) -> Text:
-        gap, self._in_line = "\n" * (opens and self._in_line), True
+        gap, self._in_line = "\n" if opens and self._in_line else "", True
         return Text(gap + words, tokens)
 
-    def _call(self, parsed: ParsedCall, *, alone: bool) -> Call:
-        """A mere pointer is no value: it goes in the call's text, where the loop looks for it."""
-        said = {name: value for name, value in parsed.arguments.items() if value not in (None, "", [])}
-        if (tool := self._route.offered.get(parsed.name)) is None:
-            return Call(parsed.name, said)
-        text = self._route.readings[0].sentence.text if alone and len(self._route.readings) == 1 else ""
-        for name, parameter in tool.parameters.items():
-            if parameter.kind is Kind.REFERENCE and isinstance(said.get(name), str) and is_mere_pointer(said[name]):
-                text = said.pop(name)
-        sure = self._route.vouches_for(tool, said, self._ctx)
-        return Call(tool.name, said, sure, text, must_ask=is_exposed(self._dialogue.memory, self._steps))
+    def _call(self, parsed: ParsedCall, count: int) -> Call:
+        """One of `count` calls in a turn. It is sure if the ranking agrees, and the request bears all of it out."""
+        if (tool := self._offered.get(parsed.name)) is None:
+            return Call(parsed.name, parsed.arguments)
+        memory, text = self._dialogue.memory, self._request.text
+        grounds = Grounds(text, self._ctx, quotable(memory, self._steps))
+        said, place, exact = grounds.call(tool, parsed.arguments, alone=count == 1)
+        sure = exact and self._wanted is not None and tool.name in self._ranked[:count] and not self._changed
+        points = {} if place is None else {"place": place}
+        exposed = is_exposed(memory, self._steps)
+        return Call(tool.name, said, sure, text if count == 1 else "", must_ask=exposed, points=points)
 
     def _fresh(self, calls: Sequence[Call]) -> list[Call]:
         """The calls to run: no repeat, and none from an unknown one on."""
         fresh: dict[str, Call] = {}
         for call in calls:
-            if call.tool not in self._route.offered:
+            if call.tool not in self._offered:
                 break
             if _likeness(call) not in self._results:
                 fresh.setdefault(_likeness(call), call)
@@ -157,10 +172,10 @@ class _Work:
         for parsed, call in zip(written.calls, calls, strict=True):
             if outcome := known.get(_likeness(call)):
                 answer = response(outcome, self._tools)
-            elif call.tool in self._route.offered:
+            elif call.tool in self._offered:
                 answer = NOT_RUN
             else:
-                answer = {"error": f"There is no such function. There are: {', '.join(self._route.offered) or 'none'}."}
+                answer = {"error": f"There is no such function. There are: {', '.join(self._offered) or 'none'}."}
             step["exchanges"].append(Exchange(name=parsed.name, arguments=parsed.arguments, response=answer))
         if written.broken or not calls:
             step["complaint"] = BROKEN
@@ -190,9 +205,9 @@ class _Work:
             yield Stop(Status.QUESTION if written.words.endswith(("?", "？")) else Status.UNSUPPORTED, "")
 
     def _caveat(self) -> str | None:
-        if not self._changed and any(tool.risk != "read" for tool in self._route.wanted):
+        if self._wanted and self._wanted.risk != "read" and not self._changed:
             return "nothing_changed"
-        return "nothing_read" if self._route.wanted and not self._ran else None
+        return "nothing_read" if self._wanted and not self._ran else None
 
     def _say(self, key: str, **values: object) -> str:
         return say(self._dialogue.language, key, **values)

@@ -8,7 +8,7 @@ import pytest
 from assistant.agent.assembling import load_proposer
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
-from assistant.agent.open_planner.planner import OpenPlanner
+from assistant.writing.planner import OpenPlanner
 from assistant.agent.session import Session
 from assistant.agent.startup import open_session
 from assistant.errors import UsageError

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.inference.dialect import CHATML_JSON, DIALECTS, FUNCTIONGEMMA, QWEN3, Marker
-from assistant.inference.parse import parse_calls
-from assistant.inference.stream import Stream
+from assistant.writing.parser import parse_calls
+from assistant.writing.stream import Stream
 from support import shared_cases
 
 BREW = '{"name": "brew", "arguments": {"leaf": "乌龙"}}'

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from assistant.inference.dialect import QWEN3, Dialect, Marker
-from assistant.inference.parse import ParsedCall, parse_calls
+from assistant.writing.parser import ParsedCall, parse_calls
 
 # Models of any dialect write these, some as plain text.
 _THOUGHT, _THOUGHT_END = QWEN3.markers[Marker.THOUGHT], QWEN3.markers[Marker.THOUGHT_END]
@@ -33,6 +33,15 @@ class Stream:
         self.raw += self._decoder.decode(chunk)
         words = self._words(complete=False)
         return "" if _BARE_CALL.fullmatch(words) else self._give(words)
+
+    @property
+    def is_words(self) -> bool:
+        """Whether the turn has opened with something other than a call."""
+        return bool(self._words(complete=False))
+
+    @property
+    def has_call(self) -> bool:
+        return self.raw.endswith(self._dialect.markers[Marker.CALL_END])
 
     def finish(self, *, cut: bool = False) -> Ending:
         """Where the token limit has `cut` the turn, only a call with its closing marker counts."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from assistant.inference.dialect import STOPS, Dialect, Marker
-from assistant.inference.render import Json
+from assistant.writing.gemma_format import Json
 
 Symbol = int | Marker
 Then = Callable[[], "State"]
@@ -98,18 +98,19 @@ class Grammar:
         if style := self._dialect.json:
             head, tail = f'{style.padding}{{"name": "{function["name"]}", "arguments": {{', f"}}{style.padding}"
         close = partial(self._literal, ["}", tail, Marker.CALL_END], self._after_call)
-        return self._literal([head], partial(self._arguments, function["parameters"]["properties"], "", close))
+        parameters = function["parameters"]
+        required = parameters.get("required", ())
+        return self._literal([head], partial(self._arguments, parameters["properties"], required, "", close))
 
     def _after_call(self) -> State:
         ways = [self._stop, self._literal([Marker.RESPONSE], lambda: END), self.start(must_call=True)]
         return _either([*ways, self._literal(["\n"], lambda: _either(ways))])
 
-    def _arguments(self, unwritten: Mapping[str, Json], lead: str, close: Then) -> State:
-        """Even a required argument may be left out: the user is then asked, where the model would have to invent."""
-        ways = [close()]
+    def _arguments(self, unwritten: Mapping[str, Json], required: Collection[str], lead: str, close: Then) -> State:
+        ways = [] if any(name in unwritten for name in required) else [close()]
         for name, schema in unwritten.items():
             others = {key: each for key, each in unwritten.items() if key != name}
-            value = partial(self._value, schema, cache(partial(self._arguments, others, self._comma, close)))
+            value = partial(self._value, schema, cache(partial(self._arguments, others, required, self._comma, close)))
             ways.append(self._literal([lead, f'"{name}": ' if self._dialect.json else f"{name}:"], value))
         return _either(ways)
 

@@ -9,10 +9,10 @@ from scripted import ScriptedWriter, User
 from assistant.agent.assembling import load_proposer
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
-from assistant.agent.open_planner.planner import OpenPlanner
-from assistant.agent.open_planner.prompting import Prompter
+from assistant.writing.planner import OpenPlanner
+from assistant.writing.prompt import Prompter
 from assistant.agent.session import Session
-from assistant.inference import render
+from assistant.writing import gemma_format
 from assistant.inference.dialect import DIALECTS, Marker
 from assistant.inference.engine import Engine
 from assistant.inference.tokenizer import Tokenizer
@@ -35,7 +35,7 @@ class Chat:
 
     def call(self, name, /, **arguments):
         if not self.dialect.json:
-            return self.dialect.text(render.call(name, arguments))
+            return self.dialect.text(gemma_format.call(name, arguments))
         written = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
         return self.dialect.text([Marker.CALL, written, Marker.CALL_END])
 

@@ -1,15 +1,15 @@
 """Writes the model's prompt, and makes it fit the context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.agent.open_planner.memory import TEXT, Step, Turn, folded
-from assistant.inference.render import ACTIVATION, Json, render
-from assistant.inference.render_json import render_json
 from assistant.inference.tokenizer import Tokenizer
 from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS
+from assistant.writing.gemma_format import ACTIVATION, Json, render
+from assistant.writing.json_format import render_json
+from assistant.writing.memory import TEXT, Step, Turn, folded
 
 # The hour is left out, so that the prompt's start stays the same all day. Code works out the times.
 TODAY = "Today is {now:%A, %Y-%m-%d}."
@@ -26,10 +26,21 @@ SHORTEST_RESULT = 16  # tokens
 def declaration(tool: Tool) -> Json:
     """Models invent dates, so they are asked to copy the phrase."""
     properties = {
-        name: each.schema | {"description": each.description + AS_SAID * (each.kind in TIME_KINDS)}
+        name: each.schema | {"description": each.description + AS_SAID} if each.kind in TIME_KINDS else each.schema
         for name, each in tool.parameters.items()
     }
     return tool.schema | {"parameters": tool.schema["parameters"] | {"properties": properties}}
+
+
+def conversation(
+    tokenizer: Tokenizer, system: str, functions: Sequence[Json], turns: Iterable[Json]
+) -> tuple[int, ...]:
+    """In the tokenizer's dialect, up to the opening of the model's turn."""
+    dialect = tokenizer.dialect
+    if functions and not dialect.json:
+        system += f"\n{ACTIVATION}"
+    messages = [{"role": "system", "content": system}, *turns]
+    return tokenizer.encode(render_json(messages, functions, dialect) if dialect.json else render(messages, functions))
 
 
 @dataclass(frozen=True)
@@ -44,13 +55,10 @@ class Prompter:
         """None when it does not fit even with no memory and the shortest results."""
         if self.tokenizer.head(request, self.room) != request:
             return None
-        system, style = f"{TODAY.format(now=now)}\n{INSTRUCTIONS}", self.tokenizer.dialect.json
-        if functions and not style:
-            system += f"\n{ACTIVATION}"
+        system = f"{TODAY.format(now=now)}\n{INSTRUCTIONS}"
         for kept, budget in self._economies(memory):
-            messages = [{"role": "system", "content": system}, *self._conversation(kept, request, steps, budget)]
-            prompt = render_json(messages, functions, style) if style else render(messages, functions)
-            if len(tokens := self.tokenizer.encode(prompt)) <= self.room:
+            tokens = conversation(self.tokenizer, system, functions, self._turns(kept, request, steps, budget))
+            if len(tokens) <= self.room:
                 return tokens
         return None
 
@@ -68,7 +76,7 @@ class Prompter:
         while (budget := budget // 2) >= SHORTEST_RESULT:
             yield turns, budget
 
-    def _conversation(self, memory: Sequence[Turn], request: str, steps: Sequence[Step], budget: int) -> Iterator[Json]:
+    def _turns(self, memory: Sequence[Turn], request: str, steps: Sequence[Step], budget: int) -> Iterator[Json]:
         lines = "".join(f"- {turn['line']}\n" for turn in memory if not turn["steps"])
         lead = f"{EARLIER}\n{lines}\n" if lines else ""
         for text, taken in [*((turn["request"], turn["steps"]) for turn in memory if turn["steps"]), (request, steps)]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
-from assistant.inference.constraint import Grammar, State
-from assistant.inference.engine import BATCH, Engine, Logits
-from assistant.inference.render import Json
-from assistant.inference.sampling import Sampler, likeliest
+from assistant.inference.tape import BATCH, Logits, Tape
 from assistant.inference.tokenizer import Tokenizer
+from assistant.writing.gemma_format import Json
+from assistant.writing.grammar import Grammar, State
+from assistant.writing.sampler import Sampler, likeliest
 
 
 class OutOfTokens(Exception):
@@ -24,19 +24,19 @@ class Writer(Protocol):
 
 
 class ModelWriter:
-    def __init__(self, engine: Engine, tokenizer: Tokenizer, sampler: Sampler, most_tokens: int) -> None:
-        self._engine, self._tokenizer, self._sampler, self._most_tokens = engine, tokenizer, sampler, most_tokens
+    def __init__(self, tape: Tape, tokenizer: Tokenizer, sampler: Sampler, most_tokens: int) -> None:
+        self._tape, self._tokenizer, self._sampler, self._most_tokens = tape, tokenizer, sampler, most_tokens
 
     def __call__(self, prompt: Sequence[int], functions: Sequence[Json], *, must_call: bool) -> Iterator[bytes]:
         tokens = list(prompt)
-        for end in range(self._engine.shared_length(tokens) + BATCH, len(tokens), BATCH):
-            self._engine.read(tokens[:end], after=())
+        for end in range(self._tape.shared_length(tokens) + BATCH, len(tokens), BATCH):
+            self._tape.read(tokens[:end])
             yield b""
-        limit = min(len(tokens) + self._most_tokens, self._engine.capacity)
+        limit = min(len(tokens) + self._most_tokens, self._tape.capacity)
         state = Grammar(self._tokenizer.dialect, self._tokenizer.ids, functions).start(must_call=must_call)
         while not state.ends:
-            # Forced tokens cost no pass of their own: the engine reads them together, at the next choice.
-            steps = self._forced(state) or [self._choose(self._engine.read(tokens, [len(tokens)])[len(tokens)], state)]
+            # Forced tokens cost no pass of their own: the model reads them together, at the next choice.
+            steps = self._forced(state) or [self._choose(self._tape.read(tokens), state)]
             for token, state in steps:
                 if len(tokens) >= limit and not state.ends:
                     raise OutOfTokens

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from assistant.errors import AssistantError
-from assistant.inference.engine import Logits
+from assistant.inference.tape import Logits
 
 TOP_K = 64  # only these are sampled from, so the vocabulary is seldom sorted
 

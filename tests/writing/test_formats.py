@@ -2,17 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.inference import render
+from assistant.writing import gemma_format
 from assistant.inference.dialect import FUNCTIONGEMMA, SMOLLM2, Marker
-from assistant.inference.parse import parse_calls
+from assistant.writing.parser import parse_calls
 from support import shared_cases
 
 
 @pytest.mark.parametrize("case", shared_cases("functiongemma/prompts.jsonl"), ids=lambda case: case["id"])
 def test_golden_prompt(case):
     arguments = case["messages"], [tool["function"] for tool in case["tools"]]
-    official = FUNCTIONGEMMA.text(render.render_official(*arguments, generate=case["add_generation_prompt"]))
-    ours = FUNCTIONGEMMA.text(render.render(*arguments, generate=case["add_generation_prompt"]))
+    official = FUNCTIONGEMMA.text(gemma_format.render_official(*arguments, generate=case["add_generation_prompt"]))
+    ours = FUNCTIONGEMMA.text(gemma_format.render(*arguments, generate=case["add_generation_prompt"]))
     assert official == case["prompt"]
     assert (ours != official) == case["id"].startswith("quirk")
 
@@ -24,7 +24,7 @@ def test_recorded_output(case):
 
 def test_our_prompts_keep_a_parameter_named_like_a_schema_key():
     parameters = {"type": "object", "properties": {"type": {"type": "string", "description": "Leaf"}}}
-    prompt = render.render([], [{"name": "brew", "description": "Make tea.", "parameters": parameters}])
+    prompt = gemma_format.render([], [{"name": "brew", "description": "Make tea.", "parameters": parameters}])
     assert "properties:{type:{description:<escape>Leaf<escape>" in FUNCTIONGEMMA.text(prompt)
 
 
@@ -34,7 +34,7 @@ def test_our_prompts_give_a_message_after_a_response_its_own_turn():
         {"role": "tool", "name": "brew", "content": "ready"},
         {"role": "user", "content": "Another"},
     ]
-    prompt = render.render(messages)
+    prompt = gemma_format.render(messages)
     assert "<end_function_response><end_of_turn>\n<start_of_turn>user\nAnother" in FUNCTIONGEMMA.text(prompt)
     assert prompt.count(Marker.BOS) == prompt.count(Marker.RESPONSE) == 1
 
@@ -47,7 +47,7 @@ values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=3) | st.di
 @pytest.mark.parametrize("dialect", [FUNCTIONGEMMA, SMOLLM2], ids=lambda dialect: dialect.name)
 @given(arguments=st.dictionaries(keys, values, max_size=4))
 def test_a_rendered_call_parses_back(dialect, arguments):
-    assert parse_calls(dialect.text(render.call("brew", arguments)), dialect) == [("brew", arguments)]
+    assert parse_calls(dialect.text(gemma_format.call("brew", arguments)), dialect) == [("brew", arguments)]
 
 
 @given(st.lists(st.sampled_from([*FUNCTIONGEMMA.markers.values(), *'{}[],:" ', "call:", "a", "1", "："]), max_size=40))

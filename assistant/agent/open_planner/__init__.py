@@ -1,1 +1,0 @@
-"""The classic function-calling loop, for models that can write their own calls and answers."""
