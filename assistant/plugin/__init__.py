@@ -1,9 +1,9 @@
 """Everything that a plugin needs; docs/plugins.md shows how to write one."""
 
-from assistant import dates
+from assistant import dates, environment
 from assistant.dates import When
 from assistant.errors import AssistantError, NotFound, Transient, Uncertain, UsageError
-from assistant.plugin.context import Context, Option, Question
+from assistant.plugin.context import MOST_OPTIONS, Context, Option, Question
 from assistant.plugin.hooks import Action, Notice, anchor, command, glance, job, names
 from assistant.plugin.matching import alike, best_matches, key_terms, stem, terms
 from assistant.plugin.parameters import Adjusted, Dictation, Needed, NewTime, Period, Ref
@@ -12,17 +12,23 @@ from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, R
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
 from assistant.settings import Settings
-from assistant.storage import Change, history
+from assistant.storage import Change, cache, history
+from assistant.storage.index import FolderIndex
 from assistant.tasks import off_the_clock
+from assistant.text import HAN, Language, is_han, split_words
 
 __all__ = [
+    "HAN",
+    "MOST_OPTIONS",
     "Action",
     "Adjusted",
     "AssistantError",
     "Change",
     "Context",
     "Dictation",
+    "FolderIndex",
     "Item",
+    "Language",
     "Listing",
     "Markdown",
     "Needed",
@@ -50,15 +56,19 @@ __all__ = [
     "alike",
     "anchor",
     "best_matches",
+    "cache",
     "command",
     "dates",
+    "environment",
     "glance",
     "history",
+    "is_han",
     "is_listening",
     "job",
     "key_terms",
     "names",
     "off_the_clock",
+    "split_words",
     "stem",
     "terms",
     "tool",

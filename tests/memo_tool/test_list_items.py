@@ -143,6 +143,7 @@ def test_a_thing_on_two_lists_goes_with_its_companions(write):
         ("The gate code is 1234.", "gate code", "9876", "The gate code is 9876."),
         ("The gate code is 1234.", "1234", "9876", "The gate code is 9876."),
         ("Gate code: 1234", "gate code", "gate code is now 77", "gate code is now 77"),
+        ("The vet is Dr Amin, 496 0777.", "vet's number", "496 0888", "The vet is Dr Amin, 496 0888."),
         ("门禁密码 8842", "门禁密码", "1190", "门禁密码 1190"),
         ("- 香菜", "香菜", "芹菜", "- 芹菜"),
     ],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assistant.text import HAN
+from assistant.plugin import HAN
 
 from .document import END, Document, Entry, Section
 from .enumerations import is_sentence, length, split

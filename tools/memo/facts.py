@@ -6,6 +6,7 @@ from assistant.plugin import key_terms, stem
 
 LONGEST_LINE = 500
 
+_NUMBER = re.compile(r"\+?\d[\d -]{3,}\d")
 _STOP = r",，;；。\n"
 _STATED = re.compile(
     rf"(?P<key>[^{_STOP}:：=.]{{2,40}}?) ?(?::(?!\d\d|//)|[：=是]| is | are |放?在) ?"
@@ -30,7 +31,11 @@ def corrected(line: str, old: str, new: str) -> str:
         is_meant = named & key and not named & _stems(fact["value"]) if old else re.search(r"\d", new)
         is_value = fact.re is _STATED or re.search(r"\d", new)
         if is_meant and is_value and not given & key:
-            return line[: fact.start("value")] + new + line[fact.end("value") :]
+            start, end = fact.span("value")
+            # In "the vet is Dr Amin, 496 0777", a new number leaves the name alone.
+            if _NUMBER.fullmatch(new) and len(numbers := list(_NUMBER.finditer(line, start))) == 1:
+                start, end = numbers[0].span() if " " in line[start : numbers[0].start()] else (start, end)
+            return line[:start] + new + line[end:]
     found = re.search(rf"(?<![a-z\d]){re.escape(old)}(?![a-z\d])", line, re.IGNORECASE) if old else None
     if not found:
         return new

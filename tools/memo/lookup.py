@@ -5,12 +5,24 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from assistant.plugin import Context, Item, NotFound, Option, Ref, Texts, alike, best_matches, key_terms, stem, terms
-from assistant.plugin.context import MOST_OPTIONS
+from assistant.plugin import (
+    MOST_OPTIONS,
+    Context,
+    Item,
+    NotFound,
+    Option,
+    Ref,
+    Texts,
+    alike,
+    best_matches,
+    key_terms,
+    stem,
+    terms,
+)
 
 from .document import Document, Section
 from .store import Memo, Store
-from .titles import GENERIC, SHOPPING, other_names, title_key
+from .titles import GENERIC, SHOPPING, other_names, rewordings, title_key
 
 say = Texts(__file__)
 
@@ -68,16 +80,17 @@ def resembling(store: Store, title: str) -> list[Memo]:
     if (found := named(store, title)) or not title_key(title) or daily(store, title):
         return found
     names = other_names(title)
-    keys = {f"|{title_key(name)}|" for name in names}
-    if found := [memo for memo in store.memos if any(key in memo.keys for key in keys)]:
-        return found
+    for is_same_script in (True, False):
+        keys = {f"|{title_key(name)}|" for name in names if (name.isascii() == title.isascii()) == is_same_script}
+        if found := [memo for memo in store.memos if any(key in memo.keys for key in keys)]:
+            return found
     memos = store.memos
     if names:  # an everyday list is no note that mentions it, and the shopping list is none for an occasion
         is_shopping = names[0] in SHOPPING
         memos = [memo for memo in memos if not (memo.opening or (is_shopping and _OCCASION.search(memo.title)))]
     # A list for a shop or a trip is also spoken of as the shopping or the packing for it.
     bare = re.sub(r"(?i)\b(?:shopping|packing|grocery)\b|购物|采购|行李", " ", title)
-    for words in dict.fromkeys([title, *names[:2]]):
+    for words in dict.fromkeys([title, *(names[:2] or rewordings(title))]):
         if found := _holding(words, memos):
             return found
     return named(store, bare.strip()) if bare != title and is_title(bare) and not names else []
@@ -127,7 +140,8 @@ def usual_list(store: Store) -> Memo | None:
     """What "the list" means out of the blue: the shopping list, or the only list."""
     lists = [memo for memo in store.memos if memo.is_list and not _day_of(memo)]
     if len(lists) > 1:
-        lists = resembling(store, "shopping") or resembling(store, "购物")
+        names = ("购物", "shopping") if store.ctx.language == "zh" else ("shopping", "购物")
+        lists = resembling(store, names[0]) or resembling(store, names[1])
     return lists[0] if len(lists) == 1 else None
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
-from assistant.plugin import alike, key_terms, stem
-from assistant.text import HAN, is_han
+from assistant.plugin import HAN, alike, is_han, key_terms, stem
 
 from .titles import GENERIC
 
@@ -49,12 +48,13 @@ _SYNONYMS = (
 )
 _GROUPS = [group.split() for group in (*_ATTRIBUTES, *_SYNONYMS)]
 _KNOWN = sorted({word for group in _GROUPS for word in group if is_han(word)}, key=len, reverse=True)
-_PIECE = re.compile(rf"{'|'.join(_KNOWN)}|(?:(?!{'|'.join(_KNOWN)})[{HAN}])+|[^ {HAN}]+")
+_PIECE = rf"{'|'.join(_KNOWN)}|(?:(?!{'|'.join(_KNOWN)})[{HAN}])+|[^ {HAN}]+"
 
 
 class Term(NamedTuple):
     weight: float  # a word counts 1, and a Chinese character half
     forms: dict[str, float]  # as they stand in a `searchable` text, each with how well it serves
+    is_attribute: bool = False
 
     def fit(self, text: str) -> float:
         return max((fit for form, fit in self.forms.items() if form in text), default=0)
@@ -75,7 +75,7 @@ class Query:
         runs = runs or [key_terms(query)]
         spaced = " ".join("".join(each if is_han(each) else f" {each} " for each in run) for run in runs)
         corpus = "".join(texts)
-        terms = [term for piece in _PIECE.findall(spaced)[:MOST_TERMS] for term in _terms(piece, corpus)]
+        terms = [term for piece in re.findall(_PIECE, spaced)[:MOST_TERMS] for term in _terms(piece, corpus)]
         return cls(f" {' '.join(stem(word) for run in runs for word in run)} ", terms[:MOST_TERMS])
 
     def scores(self, texts: Sequence[str]) -> Counter[int]:
@@ -93,9 +93,10 @@ class Query:
         return Counter({place: round(1000 * score) for place, score in scores.items()})
 
     def share(self, text: str) -> float:
-        """How much of the query a text holds. Scattered Chinese characters alone are nothing."""
+        """How much of the query a text holds. Scattered Chinese characters are nothing, as is a "code" of nobody's."""
         fits = [term.fit(text) for term in self.terms]
-        if max(fits, default=0) <= LONE_CHARACTER:
+        subjects = [fit for fit, term in zip(fits, self.terms, strict=True) if not term.is_attribute]
+        if max(fits, default=0) <= LONE_CHARACTER or (subjects and not any(subjects)):
             return 0
         return sum(fit * term.weight for fit, term in zip(fits, self.terms, strict=True)) / sum(
             term.weight for term in self.terms
@@ -112,7 +113,7 @@ def _terms(piece: str, corpus: str) -> Iterator[Term]:
     if groups or not is_han(piece):
         forms = {_form(word): SYNONYM for place in groups for word in _GROUPS[place]}
         is_attribute = any(place < len(_ATTRIBUTES) for place in groups)
-        yield Term(0.5 if is_attribute else 1, _near(piece, corpus) | forms | {_form(piece): 1})
+        yield Term(0.5 if is_attribute else 1, _near(piece, corpus) | forms | {_form(piece): 1}, is_attribute)
     elif len(piece) == 1:
         yield Term(0.5, {_form(piece): 1})
     else:  # written without spaces, so pairs of characters stand in for words

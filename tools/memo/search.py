@@ -9,7 +9,7 @@ from .query import Query, rarity
 from .store import Memo, Store, searchable
 
 LONGEST_LINE = 240
-ENOUGH = 0.4  # the share of the question that a line must hold, with its headings and title
+ENOUGH = 0.32  # the share of the question that a line must hold, with its headings and title
 IN_HEADING, IN_TITLE = 0.8, 0.7  # what a word counts for there, against one in the line
 AS_PHRASE, NAMED = 1.1, 1.7  # factors for the very words in their order: in the line, and as the whole title
 MOST_READ = 25  # memos

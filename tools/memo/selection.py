@@ -19,7 +19,24 @@ say = Texts(__file__)
 
 State = Literal["open", "done"]
 
-_LOOSE = ("item", "entry", "line", "thing", "stuff", "one", "some", "that", "those", "那个", "那条", "那项", "那一项")
+_LOOSE = (
+    "item",
+    "entry",
+    "line",
+    "thing",
+    "stuff",
+    "one",
+    "some",
+    "that",
+    "those",
+    "number",
+    "电话",
+    "号码",
+    "那个",
+    "那条",
+    "那项",
+    "那一项",
+)
 _EVERYTHING = re.compile(
     r"(?i)everything(?: else)?|all(?: (?:the )?(?:items|of (?:it|them)))?|the rest|全部|所有的?(?:东西)?"
 )

@@ -9,8 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from assistant.plugin import AssistantError, Change, Context, Item, Texts, key_terms, names, stem
-from assistant.storage.index import FolderIndex
+from assistant.plugin import AssistantError, Change, Context, FolderIndex, Item, Texts, key_terms, names, stem
 
 from .document import Document
 from .facts import facts
@@ -26,7 +25,11 @@ SUFFIXES = (".md", ".markdown")
 MOST_NAMES = {"memo": 150, "list item": 250, "memo text": 100}  # offered to the reader, latest first
 NAMES_IN_A_MEMO, LONGEST_NAME = 60, 60
 _SUMMARY = "modified, path, title, keys, opening, aliases, headings, is_list"
-_PHONE = re.compile(r"\d(?:[ ().-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)")
+_IMPLIED = {  # words that a text answers to without holding them
+    "phone": re.compile(r"\d(?:[ ().-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)"),
+    "email": re.compile(r"\w@\w"),
+    "price": re.compile(r"[$£€¥￥] ?\d|\d ?[元块€]"),
+}
 
 
 class Memo(NamedTuple):
@@ -108,7 +111,7 @@ class Store:
             depths=range(DEEPEST_FOLDER),
             columns=(*_SUMMARY.replace("path, ", "").split(", "), "names", "entries", "words"),
             read=_index_rows,
-            version="2",
+            version="3",
             indexed=(_SUMMARY,),
             polling=polling,
         )
@@ -144,10 +147,7 @@ def stored_names(ctx: Context) -> Iterator[tuple[str, str]]:
 def searchable(text: str) -> str:
     """The stems, each between spaces, so that a substring test finds whole words and phrases."""
     implied = [word.replace("-", "") for word in text.split() if "-" in word.strip("-")]  # "wifi" finds "Wi-Fi"
-    if _PHONE.search(text):
-        implied.append("phone")
-    if re.search(r"\w@\w", text):
-        implied.append("email")
+    implied += [word for word, pattern in _IMPLIED.items() if pattern.search(text)]
     return f" {' '.join(map(stem, key_terms(' '.join([text, *implied]))))} "
 
 

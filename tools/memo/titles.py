@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from assistant.plugin import terms
-from assistant.text import is_han, split_words
+from assistant.plugin import is_han, split_words, terms
 
 GENERIC = (
     *("list", "checklist", "note", "memo", "file", "page", "doc", "stuff", "thing"),
@@ -34,6 +33,16 @@ _EVERYDAY = (
     "to watch,watch,watchlist,movies,films,movies to watch,films to watch,片单,电影,想看的电影",
     "gifts,presents,gift ideas,present ideas,礼物,送礼",
 )
+# Words for a sort of list, which people swap freely after its subject: "swim kit" for "Swim bag".
+_SORTS = (
+    "kit bag gear packing equipment",
+    "supplies order stock materials shopping",
+    "jobs projects tasks chores repairs todo",
+    "info details numbers facts",
+    "行李 装备 要带的",
+    "用品 材料 采购 购物 进货",
+    "信息 资料",
+)
 
 
 def title_key(title: str) -> str:
@@ -50,6 +59,15 @@ def other_names(title: str) -> list[str]:
     for names in (each.split(",") for each in _EVERYDAY):
         if any(title_key(name) == key for name in names if name.isascii() == key.isascii()):
             return names
+    return []
+
+
+def rewordings(title: str) -> list[str]:
+    """The title with each other word for its sort of list."""
+    for words in map(str.split, _SORTS):
+        found = re.search(rf"(?i)(?<![a-z])(?:{'|'.join(words)})(?![a-z])", title)
+        if found and title_key(rest := title.replace(found[0], " ")):
+            return [f"{rest} {word}" for word in words]
     return []
 
 

@@ -10,8 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.plugin import Context, terms
-from assistant.text import Language, is_han
+from assistant.plugin import Context, Language, is_han, terms
 
 DATA = Path(__file__).with_name("data")
 MOST_WORDS = 16

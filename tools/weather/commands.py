@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from assistant import dates
-from assistant.plugin import Context, NotFound, Question, Result, Texts, UsageError, command
+from assistant.plugin import Context, NotFound, Question, Result, Texts, UsageError, command, dates
 
 from .tools import get_weather, settle
 

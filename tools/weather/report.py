@@ -7,8 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from assistant import dates
-from assistant.plugin import Context, Listing, Markdown, NotFound, Result, Row, Series, View, When
+from assistant.plugin import Context, Listing, Markdown, NotFound, Result, Row, Series, View, When, dates
 
 from .cities import Place
 from .forecast import Forecast, Hour, Spell

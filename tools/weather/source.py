@@ -4,9 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from assistant import environment
-from assistant.plugin import AssistantError, Context, Texts
-from assistant.storage import cache
+from assistant.plugin import AssistantError, Context, Texts, cache, environment
 
 from .cities import Place
 from .forecast import DAYS_AHEAD, Forecast

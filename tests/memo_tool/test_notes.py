@@ -7,7 +7,7 @@ from assistant.tools.memo import edits
 from assistant.tools.memo.answers import read_memo
 from assistant.tools.memo.document import Document
 from assistant.tools.memo.notes import append_memo, create_memo, delete_memo, rename_memo
-from support import call
+from support import call, run
 
 
 def asked(tool, **arguments):
@@ -110,6 +110,7 @@ def test_adding_starts_the_list(memos):
         ("Oslo packing", "packing for Oslo"),
         ("Ideas for the garden", "garden idea"),
         ("Hardware store", "hardware store shopping"),
+        ("Swim bag", "swimming kit"),
         ("装修材料", "装修"),
         ("Boat", "the boat stuff"),
     ],
@@ -330,3 +331,12 @@ def test_links_never_lead_a_new_memo_out_of_the_folder(write, memos, tmp_path):
     (memos / "round").symlink_to(memos)
     call(create_memo, title="Plan", content="text")
     assert (memos / "Plan 2.md").exists() and not (tmp_path / "outside.md").exists()
+
+
+def test_a_linked_memo_comes_back_as_the_link_that_it_was(write, memos, tmp_path):
+    write("a.md", "x")
+    (target := tmp_path / "kept.md").write_text("- tea\n")
+    (memos / "Plan.md").symlink_to(target)
+    call(delete_memo, title=Ref("plan"))
+    assert run("undo", "--yes").returncode == 0
+    assert (memos / "Plan.md").readlink() == target and target.read_text() == "- tea\n"
