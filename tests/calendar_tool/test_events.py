@@ -17,7 +17,9 @@ from support import call
         ("Friday from 2 to 4", "2027-03-12T14:00:00-05:00", "2027-03-12T16:00:00-05:00"),
         ("Friday", "2027-03-12", "2027-03-13"),
         ("March 20 to 23", "2027-03-20", "2027-03-24"),
-        ("Friday morning", "2027-03-12T09:00:00-05:00", "2027-03-12T10:00:00-05:00"),
+        ("Friday morning", "2027-03-12T09:00:00-05:00", "2027-03-12T12:00:00-05:00"),
+        ("Friday evening", "2027-03-12T19:00:00-05:00", "2027-03-12T22:00:00-05:00"),
+        ("March 20 for three days", "2027-03-20", "2027-03-23"),
         ("tomorrow for 2 hours", "2027-03-11T09:00:00-05:00", "2027-03-11T11:00:00-05:00"),
         ("Sunday 1:30am", "2027-03-14T01:30:00-05:00", "2027-03-14T03:30:00-04:00"),
         ("Sunday 2:30am", "2027-03-14T03:30:00-04:00", "2027-03-14T04:30:00-04:00"),
@@ -74,7 +76,9 @@ def test_a_new_series_is_checked_beyond_its_first_time():
         ("Monday", "Mon 15 Mar, 14:00–15:30"),
         ("an hour later", "Thu 11 Mar, 15:00–16:30"),
         ("Friday from 9 to 10", "Fri 12 Mar, 09:00–10:00"),
-        ("for two hours", "Thu 11 Mar, 14:00–16:00"),
+        ("two hours", "Thu 11 Mar, 16:00–17:30"),
+        ("Monday for two hours", "Mon 15 Mar, 14:00–16:00"),
+        ("this weekend", "Sat 13 Mar, 14:00–15:30"),
         ("next week", "Thu 18 Mar, 14:00–15:30"),
     ],
 )
@@ -121,8 +125,9 @@ def test_two_matches_ask_and_a_day_or_an_hour_settles_it():
     add("Dentist", "Friday 9am")
     add("Dentist", "Friday 4pm")
     with pytest.raises(Question) as asked:
-        call(delete_event, title=Ref("dentist"))
-    call(delete_event, title=Ref("dentist"), answers={"item": asked.value.options[1].value})
+        call(delete_event, title=Ref("dentist"), date=on("Friday"))
+    answers = {asked.value.key: asked.value.options[0].value}
+    call(delete_event, title=Ref("dentist"), date=on("Friday"), answers=answers)
     call(delete_event, date=on("at 4"))
     assert starts() == ["2027-03-11T15:00"]
     call(delete_event, title=Ref("meeting"), date=on("tomorrow"))

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.plugin import AssistantError, Question, Ref
+from assistant.plugin import AssistantError, Ref
 from assistant.tools.agenda.events import delete_event, move_event
 from assistant.tools.agenda.schedule import query_schedule
 from calendar_support import add, component, files, listed, on, put, put_event, starts, stored, when
@@ -35,12 +35,10 @@ def test_moving_one_occurrence_writes_an_exception_in_the_same_file(rowing):
     assert (starts(), len(stored("VEVENT"))) == (["2027-03-19T07:00", "2027-03-26T07:00"], 1)
 
 
-def test_it_asks_whether_one_or_all_are_meant(rowing):
-    with pytest.raises(Question, match="Only this one, Fri 12 Mar"):
-        call(delete_event, title=ROWING)
-    call(delete_event, title=ROWING, answers={"scope": "one"})
+def test_a_name_alone_means_the_next_time_and_says_so(rowing):
+    assert call(delete_event, title=ROWING).reply == "Deleted “Rowing” on Fri 12 Mar, 07:00–08:00, this time only."
     assert len(starts()) == 2
-    call(delete_event, title=ROWING, answers={"scope": "series"})
+    call(delete_event, title=ROWING, series=True)
     assert files() == []
 
 

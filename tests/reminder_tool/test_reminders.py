@@ -4,12 +4,11 @@ import pytest
 
 from assistant.plugin import AssistantError, Context, NotFound, Question, Ref
 from assistant.plugin.presence import listening
-from assistant.tools.agenda.listing import next_reminders
+from assistant.tools.agenda.listing import list_reminders, next_reminders
 from assistant.tools.agenda.reminders import (
     complete_reminder,
     create_reminder,
     delete_reminder,
-    list_reminders,
     reschedule_reminder,
 )
 from calendar_support import add, files, listed, on, put_task, remind, starts, stored, vdir, when
@@ -48,7 +47,7 @@ def test_just_after_midnight_the_date_chosen_is_named(monkeypatch):
 
 def test_a_store_that_cannot_be_written_is_a_failure():
     vdir().mkdir(parents=True)
-    (vdir() / "personal").write_text("in the way")
+    (vdir() / "reminders").write_text("in the way")
     with pytest.raises(AssistantError, match="Could not write"):
         remind("feed the cat", "at 9:40pm")
 
@@ -210,9 +209,9 @@ class TestRepeating:
     def test_a_snooze_leaves_the_other_days_alone(self, monkeypatch):
         monkeypatch.setenv("ASSISTANT_NOW", "2027-03-11T08:01")
         call(reschedule_reminder, text=Ref(), time=when("10 minutes"))
-        assert self.days()[:3] == ["11T08:00", "11T08:11", "12T08:00"]
+        assert self.days()[:3] == ["11T08:11", "12T08:00", "13T08:00"]
         call(reschedule_reminder, text=self.PILLS, time=when("in an hour"))
-        assert self.days()[:3] == ["11T08:00", "11T09:01", "12T08:00"]
+        assert self.days()[:3] == ["11T09:01", "12T08:00", "13T08:00"]
         call(complete_reminder, text=self.PILLS)
         assert self.days()[0] == "12T08:00"
 

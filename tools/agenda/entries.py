@@ -4,15 +4,19 @@ import json
 from array import array
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 Moment = TypeVar("Moment", bound=date)
+Span = tuple[date, date]
 
 EVENT, REMINDER = "event", "reminder"
 SERIES = "series"  # a row that marks a repeating item: `first` is its start, `last` the end of the horizon
-CLOSED = "closed"  # a row that only holds the UID of something cancelled or done
+DONE = "done"  # a reminder that was ticked off, at the time when that happened
+CLOSED = "closed"  # a row that only holds the UID of something cancelled
 UNDATED = 2**40  # the time of a task that has none, so that it sorts last
 DAY = 86400
+WEEKDAYS = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
 
 
 class Record(NamedTuple):
@@ -79,6 +83,25 @@ class Entry:
         return self.record.rule is not None
 
     @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(self.at, self.zone).date()
+
+    @property
+    def frequency(self) -> str:
+        """The FREQ of its rule, or an empty string."""
+        return (self.record.rule or "").partition("FREQ=")[2].partition(";")[0]
+
+    @property
+    def is_frequent(self) -> bool:
+        """Whether it comes round every day or so, so that a missed time is made up for by the next."""
+        rule = self.record.rule or ""
+        return self.frequency in {"DAILY", "HOURLY", "MINUTELY"} or (self.frequency == "WEEKLY" and rule.count(",") > 3)
+
+    def is_over(self, now: int) -> bool:
+        """Of a reminder, whether it is overdue."""
+        return (self.until if self.record.length else self.at + DAY * self.record.all_day) <= now
+
+    @property
     def series(self) -> tuple[str, str]:
         return self.record.path, self.record.uid
 
@@ -110,6 +133,20 @@ class Entry:
     def _local(self, seconds: int) -> date:
         moment = datetime.fromtimestamp(seconds, self.zone)
         return moment.date() if self.record.all_day else moment
+
+
+class Scope(Enum):
+    """Which occurrences of a repeating item a change reaches, counted from one of them."""
+
+    ONE = auto()
+    ONWARD = auto()
+    PAST = auto()  # all that are over
+
+
+class Target(NamedTuple):
+    entry: Entry
+    scope: Scope = Scope.ONE
+    weekdays: frozenset[int] = frozenset()  # of those onward, only the ones on these days
 
 
 def aware(moment: date, zone: tzinfo | None) -> datetime:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from assistant.dates.clocks import DAY
-from assistant.plugin import Context, NewTime, Option, Period, Preview, Ref, Result, When, tool
+from assistant.plugin import Context, NewTime, Period, Ref, Result, When, dates, tool
 
-from . import finding
-from .entries import EVENT, Entry, after, aware
+from . import finding, spans
+from .entries import EVENT, Entry, Scope, Span, Target, after, aware
+from .finding import State
 from .folders import destination
+from .selection import Wish, after_last, from_day, select
 from .store import Store
-from .wording import Words, ask_time, warn_if_silent
+from .wording import Words, ask_time, one_time, warn_if_silent
 
 MOST_CLASHES = 3
 CLASHES_AHEAD = timedelta(days=60)  # how far a new series is checked
@@ -28,28 +29,31 @@ def create_event(ctx: Context, title: str, time: When, location: str = "", link:
         location: where it happens
         link: its web address
     """
-    from . import editing
+    from . import revisions
 
     store, words = Store(ctx), Words(ctx)
     if time.start is None:
         time = replace(ask_time(ctx, words("create_event.time")), duration=time.duration, shift=time.shift)
-    start = time.start
-    if start is None or time.part_of_day or (time.duration and time.duration % DAY):
-        start = time.at_default_hour(ctx.now)
-    end = _end(ctx, time, start)
-    rings = None if time.shift is None else When(time.shifted(start)).at_default_hour(ctx.now)
-    lead = rings - aware(start, store.zone) if rings else None
-    rule = time.repeat_from(start)
-    change, event = editing.add(store, destination(ctx), title, (start, end), location, rule, lead)
-    place = event.record.location
+    folder, changes, added, rings = destination(ctx), [], [], []
+    for each in map(_day_by_day, (time, *time.also)):
+        span = spans.of_new(ctx, each)
+        lead = None if time.shift is None else spans.lead_of(ctx, time, span[0])
+        revision = revisions.Revision(title, location, link, lead=lead, repeat=each if each.repeat else None)
+        change, event = revisions.add(store, folder, revision, span)
+        changes.append(change)
+        added.append(Target(event, Scope.ONWARD if event.repeats else Scope.ONE))
+        rings += [] if lead is None else [after(aware(event.start, store.zone), lead)]
+    first = added[0].entry
+    place, when = first.record.location, words.listed([words.schedule(target.entry) for target in added])
     reply = words.join(
-        words("added_at" if place else "added", title=words.title(event), when=words.schedule(event), place=place),
-        words("alarm_rings", when=words.span(rings)) if rings else "",
-        _remarks(store, event, whole=True),
+        words("added_at" if place else "added", title=words.title(first), when=when, place=place),
+        words.peculiarities(time),
+        words("alarm_rings", when=words.listed(list(map(words.span, rings)))) if rings else "",
+        remarks(store, added),
     )
     if rings:
-        warn_if_silent(ctx, rings)
-    return Result(reply, [], [words.item(event, whole=True)], [change], [Preview(None, words.line(event))])
+        warn_if_silent(ctx, rings[0])
+    return replace(words.outcome(reply, changes, [(None, target) for target in added]), views=())
 
 
 @tool(risk="change", proposes=True, kind="event", verb="move")
@@ -74,24 +78,33 @@ def move_event(
         all: all of them
         series: every repeat
     """
-    from . import editing
+    from . import revisions
 
-    store, words = Store(ctx), Words(ctx)
-    old = finding.choose(store, EVENT, title, date)
-    whole = series or bool(time.repeat) or _means_series(ctx, old, title, date)
-    start = time.moved(old.start)
-    span = start, _end(ctx, time, start, old)
-    if span == (old.start, old.end) and not time.repeat:
+    store, words, time = Store(ctx), Words(ctx), one_time(ctx, time)
+    series = series or bool(time.repeat) or time.onward
+    wish = Wish(EVENT, title, date, keep, every=all, series=series, new_time=time)
+    chosen = select(store, wish)
+    targets = from_day(store, wish, chosen.targets)
+    if not (date or title.items or wish.takes_many) and wish.is_named:
+        targets = [_occurrence_near(store, target, time) for target in targets]
+    planned = {
+        target: revisions.Revision(location=location, span=span, repeat=time if time.repeat else None)
+        for target, span in _new_spans(store, wish, targets, time).items()
+        if location or time.repeat or span != (target.entry.start, target.entry.end) or _is_stray(target)
+    }
+    if not planned:
+        old = targets[0].entry
         return Result(words("already_then", title=words.title(old), when=words.when(old)), items=[words.item(old)])
-    change, new = editing.move(store, old, span, whole=whole, rule=time.repeat_from(start))
-    reply = words("moved", title=words.title(new), when=words.schedule(new, whole=whole))
-    return Result(
-        words.join(reply, _remarks(store, new, whole=whole)),
-        items=[words.item(new, whole=whole)],
-        changes=[change],
-        previews=[Preview(words.line(old, whole=whole), words.line(new, whole=whole))],
-        caution=_caution(words, [old]),
+    changes, results = revisions.revise(store, planned)
+    moved = {old: old._replace(entry=results[old], weekdays=frozenset()) for old in planned}
+    moved = {old: new._replace(scope=Scope.ONWARD) if time.repeat else new for old, new in moved.items()}
+    first, *rest = moved.values()
+    reply = words(
+        "moved_at" if location else "moved", title=words.title(first.entry), when=words.reach(first), place=location
     )
+    reply = words("moved_many", count=len(moved)) if rest else reply
+    reply = words.join(reply, chosen.remark, remarks(store, list(moved.values()), list(moved)))
+    return words.outcome(reply, changes, list(moved.items()))
 
 
 @tool(risk="change", proposes=True, kind="event", verb="delete")
@@ -103,7 +116,7 @@ def delete_event(
     last: Period | None = None,
     all: bool = False,
     series: bool = False,
-    state: finding.State | None = None,
+    state: State | None = None,
 ) -> Result:
     """Cancel or delete events from the calendar.
 
@@ -116,67 +129,80 @@ def delete_event(
         series: every repeat
         state: only those in this state
     """
-    from . import editing
+    from . import revisions
 
     store, words = Store(ctx), Words(ctx)
-    if all:
-        events, whole = finding.choose_all(store, EVENT, title, date), series or date is None
+    chosen = select(store, Wish(EVENT, title, after_last(ctx, last, date), keep, state, all, series))
+    return words.removal(chosen.targets, revisions.delete(store, chosen.targets), chosen.remark)
+
+
+def _day_by_day(time: When) -> When:
+    """A run of days that has gaps, or of which only a part of each day is meant, is a daily repeat."""
+    if time.repeat or not (time.start and time.end) or isinstance(time.end, datetime):
+        return time
+    if not (time.skips or (time.part_of_day and time.end - time.start > dates.DAY)):
+        return time
+    return replace(time, end=None, duration=None, repeat=f"FREQ=DAILY;UNTIL={time.end - dates.DAY:%Y%m%d}")
+
+
+def _is_stray(target: Target) -> bool:
+    """Whether the series is asked to follow an occurrence that was moved on its own."""
+    return target.scope is Scope.ONWARD and bool(target.entry.record.displaced)
+
+
+def _occurrence_near(store: Store, target: Target, time: When) -> Target:
+    """In "choir is at 7 next week", the new time also says which occurrence is meant."""
+    if target.scope is not Scope.ONE or not target.entry.repeats or not (time.start and time.names_day):
+        return target
+    day, timed = dates.day_of(time.start), isinstance(time.start, datetime)
+    coming = [each for each in store.occurrences(target.entry) if each.at >= target.entry.at]
+    if time.period:
+        first = day - day.weekday() * dates.DAY if time.period == "week" else day.replace(day=1)
+        found = [each for each in coming if timed and each.day >= first]
+    elif day - store.ctx.now.date() >= spans.WEEK or any(each.day == day for each in coming):
+        found = sorted((each for each in coming if timed or each.day != day), key=lambda each: abs(each.day - day))
+        found = found if timed or not any(each.day == day for each in coming) else []
     else:
-        events = [finding.choose(store, EVENT, title, date)]
-        whole = series or _means_series(ctx, events[0], title, date)
-    if whole:
-        events = finding.once_each(events)
-    reply = words("deleted_many", count=len(events))
-    if len(events) == 1:
-        reply = words("deleted", title=words.title(events[0]), when=words.schedule(events[0], whole=whole))
-    changes = editing.delete(store, events, whole=whole)
-    return words.removal(reply, events, changes, whole=whole, caution=_caution(words, events))
+        found = []
+    return Target(found[0]) if found else target
 
 
-def _end(ctx: Context, time: When, start: date, old: Entry | None = None) -> date:
-    """As it was said, or else as long as before, or else the usual length."""
-    timed = isinstance(start, datetime)
-    if time.start and time.end and isinstance(time.end, datetime) == timed and not (old and time.period):
-        return start + (time.end - time.start)
-    if time.duration and (timed or not time.duration % DAY):
-        return after(start, time.duration)
-    if old and old.record.all_day != timed:
-        return after(start, timedelta(seconds=old.record.length) if timed else old.end - old.start)
-    return after(start, timedelta(minutes=max(ctx.settings["calendar.event_minutes"], 0)) if timed else DAY)
+def _new_spans(store: Store, wish: Wish, targets: Sequence[Target], time: When) -> dict[Target, Span]:
+    ctx, period = store.ctx, wish.period
+    earliest: date | None = dates.day_of(period.start) if period and period.start and period.onward else None
+    new = {target: spans.moved(ctx, time, target.entry, earliest) for target in targets}
+    if len({span[0] for span in new.values()}) == len({target.entry.at for target in targets}):
+        return new
+    # They would pile up, so the first goes to the new time and the others keep their distance from it.
+    first = min(targets, key=lambda target: (target.entry.record.all_day, target.entry.at))
+    by = aware(new[first][0], store.zone) - aware(first.entry.start, store.zone)
+    days = dates.day_of(new[first][0]) - first.entry.day
+    shifts = {target: When(shift=days if target.entry.record.all_day else by) for target in targets}
+    return {target: spans.moved(ctx, shift, target.entry) for target, shift in shifts.items()}
 
 
-def _means_series(ctx: Context, event: Entry, title: Ref, period: When | None) -> bool:
-    """A day, or pointing at a listed occurrence, means that one; "it" after adding a series means the series."""
-    words, pointed = Words(ctx), title.item.id if title.item else None
-    if not event.repeats or period or pointed == event.id:
-        return False
-    if pointed == event.series_id and not title.text:
-        return True
-    options = [
-        Option("one", words("only_this", when=words.when(event)), event.start.isoformat()),
-        Option("series", words("every_repeat", repeat=words.repeat(event))),
-    ]
-    return ctx.ask("scope", words("which_repeats", title=words.title(event)), options) == "series"
-
-
-def _remarks(store: Store, event: Entry, *, whole: bool) -> str:
-    """That the time has passed, and what else takes it."""
-    words, record = Words(store.ctx), event.record
-    starts = [at for at in record.starts if 0 <= at - event.at < CLASHES_AHEAD.total_seconds()] if whole else [event.at]
-    last = Entry(record, starts[-1] if starts else event.at, event.zone)
-    clashes = [
-        other
-        for other in (store.between(EVENT, event.start, last.end) if record.busy else [])
-        if other.record.busy and (other.id != event.id and not (whole and other.series == event.series))
-        if bisect_left(starts, other.until) > bisect_right(starts, other.at - record.length)
-    ]
+def remarks(store: Store, targets: Sequence[Target], gone: Sequence[Target] = ()) -> str:
+    """That the time has passed, and what else takes it. The `gone` are those that make way."""
+    words = Words(store.ctx)
+    whole = {target.entry.series for target in gone if target.scope is not Scope.ONE}
+    moved = {target.entry.id for target in gone}
+    clashes = [other for target in targets for other in _clashes(store, target)]
+    clashes = [other for other in clashes if other.id not in moved and other.series not in whole]
     named = [words.item(other).label for other in finding.once_each(clashes)[:MOST_CLASHES]]
+    is_past = any(target.entry.until < store.now and not target.entry.repeats for target in targets)
     return words.join(
-        words("in_the_past") if event.until < store.now and not event.repeats else "",
-        words("clashes", others=", ".join(named)) if named else "",
+        words("in_the_past") if is_past else "", words("clashes", others=words.listed(named)) if named else ""
     )
 
 
-def _caution(words: Words, events: Sequence[Entry]) -> str:
-    shared = [words.title(event) for event in events if event.record.attendees]
-    return words("has_attendees", title=shared[0]) if shared else ""
+def _clashes(store: Store, target: Target) -> list[Entry]:
+    event, record = target.entry, target.entry.record
+    if not record.busy:
+        return []
+    later = [at for at in record.starts if 0 < at - event.at < CLASHES_AHEAD.total_seconds()]
+    starts = [event.at] if target.scope is Scope.ONE else [event.at, *later]
+    return [
+        other
+        for other in store.between(EVENT, event.start, Entry(record, starts[-1], event.zone).end)
+        if other.record.busy and bisect_left(starts, other.until) > bisect_right(starts, other.at - record.length)
+    ]

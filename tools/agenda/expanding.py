@@ -13,7 +13,7 @@ from icalendar import Calendar, Component
 from assistant.plugin.matching import terms
 
 from . import ics, rules
-from .entries import CLOSED, DAY, EVENT, REMINDER, SERIES, UNDATED, Record, aware, seconds
+from .entries import CLOSED, DAY, DONE, EVENT, REMINDER, SERIES, UNDATED, Record, aware, seconds
 
 SNOOZED = "X-MOZ-SNOOZE-TIME"  # Thunderbird's, so that it agrees with us
 ALARM_CATEGORY = "Alarm"
@@ -120,7 +120,12 @@ def _timed(blank: Record, starts: Sequence[int], length: int = 0) -> Record:
 
 
 def _reminder(blank: Record, task: Component, window: Window, zone: tzinfo | None) -> Iterator[Record]:
-    if ics.text_of(task, "STATUS").upper() in {"COMPLETED", "CANCELLED"} or "COMPLETED" in task:
+    if (status := ics.text_of(task, "STATUS").upper()) == "CANCELLED":
+        return
+    if status == "COMPLETED" or "COMPLETED" in task:
+        ticked = getattr(task.get("COMPLETED"), "dt", None)
+        done = blank._replace(kind=DONE, title=ics.text_of(task, "SUMMARY"), rule=None)
+        yield _timed(done, [seconds(ticked, zone) if isinstance(ticked, date) else UNDATED])
         return
     categories = {category for line in ics.values(task, "CATEGORIES") for category in line.cats}
     blank = blank._replace(title=ics.text_of(task, "SUMMARY"), is_alarm=ALARM_CATEGORY in categories)

@@ -7,9 +7,10 @@ import typer
 
 from assistant.plugin import Context, Ref, Result, command
 
-from .entries import REMINDER
-from .store import Store
 from . import changing, listing
+from .entries import REMINDER
+from .selection import Wish
+from .store import Store
 
 Text = Annotated[list[str] | None, typer.Argument(help="Words of the reminder; the one that just rang unless given.")]
 
@@ -31,7 +32,7 @@ def reminders(
 def done(ctx: Context, text: Text = None) -> Result:
     """Tick a reminder off. One that repeats moves on to its next time."""
     store = Store(ctx)
-    return changing.complete(store, changing.choose(store, _ref(text)))
+    return changing.complete_all(store, changing.choose(store, _wish(text)))
 
 
 @command("reminders snooze")
@@ -42,8 +43,8 @@ def snooze(
 ) -> Result:
     """Make a reminder ring again a little later."""
     store = Store(ctx)
-    return changing.snooze(store, changing.choose(store, _ref(text)), minutes)
+    return changing.snooze(store, changing.choose(store, _wish(text)).targets[0].entry, minutes)
 
 
-def _ref(text: list[str] | None) -> Ref:
-    return Ref(" ".join(text or []) or None)
+def _wish(text: list[str] | None) -> Wish:
+    return Wish(REMINDER, Ref(" ".join(text or []) or None))

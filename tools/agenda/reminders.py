@@ -1,33 +1,20 @@
-"""Setting, listing, completing, moving and deleting reminders."""
+"""Setting, completing, moving and deleting reminders."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 
-from assistant.dates.clocks import HALF_DAY
-from assistant.plugin import (
-    Adjusted,
-    Context,
-    Needed,
-    NewTime,
-    NotFound,
-    Option,
-    Period,
-    Preview,
-    Ref,
-    Result,
-    When,
-    tool,
-)
-from assistant.plugin.context import MOST_OPTIONS
+from assistant.plugin import Adjusted, Context, Needed, NewTime, NotFound, Period, Ref, Result, When, dates, tool
 
-from . import finding
-from .entries import EVENT, REMINDER, Entry, is_before
-from .store import Store
-from .wording import ask_time, warn_if_silent
-from . import changing
+from . import changing, finding
+from .anchors import event_for_lead
 from .changing import wording
+from .entries import EVENT, REMINDER, Scope, Target, is_before
+from .finding import State
+from .selection import Wish, after_last, from_day
+from .store import Store
+from .wording import ask_time, one_time, warn_if_silent
 
 NEAR = timedelta(hours=4)
 
@@ -38,28 +25,31 @@ def _needs_no_text(arguments: Mapping[str, Any]) -> bool:
     return bool(arguments.get("alarm")) or (time is not None and time.start is None and time.shift is not None)
 
 
+def _needs_no_time(arguments: Mapping[str, Any]) -> bool:
+    return bool(arguments.get("todo"))
+
+
 def _waking(time: When, arguments: Mapping[str, Any], now: datetime) -> When:
     """An alarm for a bare "six" is one to wake up to, unless that hour of today is meant and near."""
+    time = replace(time, also=tuple(_waking(other, arguments, now) for other in time.also))
     start = time.start
     if not (arguments.get("alarm") and isinstance(start, datetime)) or time.names_half_day or start.hour < 16:
         return time
-    morning = start - HALF_DAY
+    morning = start - dates.HALF_DAY
     if morning > now:
         return replace(time, start=morning)
-    return time if time.names_day or start - now < NEAR else replace(time, start=start + HALF_DAY)
+    return time if time.names_day or start - now < NEAR else replace(time, start=start + dates.HALF_DAY)
 
 
 @tool(risk="add", proposes=True, kind="reminder", verb="add")
 def create_reminder(
     ctx: Context,
-    time: Annotated[
-        When | None, Adjusted(_waking), Needed(unless=lambda arguments: bool(arguments.get("todo")))
-    ] = None,
+    time: Annotated[When | None, Adjusted(_waking), Needed(unless=_needs_no_time)] = None,
     text: Annotated[str, Needed(unless=_needs_no_text)] = "",
     alarm: bool = False,
     todo: bool = False,
 ) -> Result:
-    """Set a reminder, alarm or timer.
+    """Set a reminder, alarm or timer, or add a to-do.
 
     Args:
         time: when to ring
@@ -69,22 +59,31 @@ def create_reminder(
     """
     from . import tasks
 
-    store, words = Store(ctx), wording(ctx)
+    store, words, text = Store(ctx), wording(ctx), text.strip()
+    if time is None and todo:
+        change, task = tasks.add(store, text, None, When(), alarm=False)
+        return words.outcome(words("todo_added", title=words.title(task)), [change], [(None, Target(task))])
+    time = time or ask_time(ctx, words("create_reminder.time"))
     if time.start is None and time.shift is not None:
-        event = _event_meant(store, text)
+        event = event_for_lead(store, text, words)
         text = event.title if finding.is_loose(EVENT, text) else text
-        time = When(time.shifted(event.start))
-    elif time.start and time.shift is not None:
-        time = tasks.led(store, text, time)
-    due = time.at_default_hour(ctx.now)
-    if is_before(due, ctx.now.replace(microsecond=0)):
-        time = ask_time(ctx, words("has_passed", when=words.span(due)))
-        due = time.at_default_hour(ctx.now)
-    name = text.strip() or words("timer" if time.start is None else "alarm")
-    change, reminder = tasks.add(store, name, due, time.repeat_from(due), alarm=alarm or not text.strip())
-    warn_if_silent(ctx, due)
-    reply = words("set" if text.strip() else "alarm_set", title=reminder.title, when=words.schedule(reminder))
-    return Result(reply, [], [words.item(reminder)], [change], [Preview(None, words.line(reminder))])
+        times = [When(each.shifted(event.start)) for each in (time, *time.also)]
+    else:
+        times = [tasks.led(store, text, each) if each.shift is not None else each for each in (time, *time.also)]
+    passed = [each for each in times if is_before(each.at_default_hour(ctx.now), ctx.now.replace(microsecond=0))]
+    late = words.listed([words.span(each.at_default_hour(ctx.now)) for each in passed])
+    if len(passed) == len(times):
+        times, passed = [ask_time(ctx, words("has_passed", when=late))], []
+    name = text or words("timer" if times[0].start is None else "alarm")
+    dues = sorted(((each.at_default_hour(ctx.now), each) for each in times if each not in passed), key=lambda it: it[0])
+    added = [tasks.add(store, name, due, each, alarm=alarm or not text) for due, each in dues]
+    warn_if_silent(ctx, dues[0][0])
+    when = words.listed([words.schedule(reminder) for _, reminder in added])
+    reply = words("set" if text else "alarm_set", title=added[0][1].title, when=when)
+    remark = words.join(words.peculiarities(time), words("left_out_passed", when=late) if passed else "")
+    pairs = [(None, Target(reminder, Scope.ONWARD)) for _, reminder in added]
+    result = words.outcome("\n".join(filter(None, [reply, remark])), [change for change, _ in added], pairs)
+    return replace(result, views=())
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="complete")
@@ -95,15 +94,23 @@ def complete_reminder(
     date: Period | None = None,
     keep: str = "",
     all: bool = False,
-    state: finding.State | None = None,
+    state: State | None = None,
 ) -> Result:
     """Mark a reminder, task or list item as done.
 
     Args:
         text: what is done
+        title: the list that it is on
+        date: its day or time
+        keep: those that are not done
+        all: all of them
+        state: only those in this state
     """
     store = Store(ctx)
-    return changing.complete(store, changing.choose(store, text))
+    if finding.names_something(REMINDER, title):
+        raise NotFound(wording(ctx)("no_such_list", title=title))
+    wish = Wish(REMINDER, text, date, keep, None if state == "done" else state, all)
+    return changing.complete_all(store, changing.choose(store, wish))
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="move")
@@ -115,17 +122,29 @@ def reschedule_reminder(
     keep: str = "",
     all: bool = False,
     series: bool = False,
-    state: finding.State | None = None,
+    state: State | None = None,
 ) -> Result:
-    """Move or snooze a reminder or alarm.
+    """Move or snooze a reminder or alarm, or give a to-do a time.
 
     Args:
         text: which reminder
         time: the new time
         date: its old time
+        keep: reminders or days to leave alone
+        all: all of them
+        series: every repeat
+        state: only those in this state
     """
-    store = Store(ctx)
-    return changing.reschedule(store, changing.choose(store, text, date), time, once=bool(date and date.names_day))
+    store, time = Store(ctx), one_time(ctx, time)
+    series = series or bool(time.repeat) or time.onward
+    wish = Wish(REMINDER, text, date, keep, None if state == "done" else state, all, series, new_time=time)
+    chosen = changing.choose(store, wish)
+    if series or wish.names_days or state or text.items:
+        targets = [changing.coming(store, target) for target in from_day(store, wish, chosen.targets)]
+    else:
+        targets = changing.with_reach(store, chosen.targets, time)
+    earliest = dates.day_of(date.start) if date and date.start and date.onward else None
+    return changing.reschedule(store, replace(chosen, targets=targets), time, earliest)
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="delete")
@@ -137,41 +156,22 @@ def delete_reminder(
     last: Period | None = None,
     all: bool = False,
     series: bool = False,
-    state: finding.State | None = None,
+    state: State | None = None,
 ) -> Result:
-    """Cancel or delete reminders or alarms.
+    """Cancel or delete reminders, alarms or to-dos.
 
     Args:
         text: which reminder
         date: its day or time
+        keep: reminders or days to leave alone
+        last: the last day that stays
         all: all of them
+        series: every repeat
+        state: only those in this state
     """
     from . import tasks
 
-    store, words = Store(ctx), wording(ctx)
-    found = finding.choose_all(store, REMINDER, text, date) if all else [finding.choose(store, REMINDER, text, date)]
-    whole = not (date and date.names_day)  # "tomorrow's alarm" is one time of it, "the 7am alarm" is all of them
-    reminders = finding.once_each(found) if whole else found
-    reply = words("deleted_many", count=len(reminders))
-    if len(reminders) == 1:
-        reply = words("deleted", title=words.title(reminders[0]), when=words.schedule(reminders[0], whole=whole))
-    return words.removal(reply, reminders, tasks.delete(store, reminders, whole=whole), whole=whole)
-
-
-def _event_meant(store: Store, text: str) -> Entry:
-    """The coming event that a lead time counts from: the one that the text names, or the one just spoken of."""
-    ctx, words = store.ctx, wording(store.ctx)
-    coming = [event for event in store.current(EVENT, store.now) if event.until > store.now]
-    named = finding.containing(EVENT, text, coming) if finding.names_something(EVENT, text) else []
-    focus = finding.pointed_at(store, EVENT, Ref(item=ctx.focus))
-    if focus and (not named or focus.series in {event.series for event in named}):
-        return focus
-    if not named and ctx.focus:  # another reminder for the same event
-        named = [event for event in coming if event.title == ctx.focus.title]
-    if len(named) == 1:
-        return named[0]
-    if not coming:
-        raise NotFound(words("no_event_to_count_from"))
-    offered = {event.id: event for event in (named or coming)[:MOST_OPTIONS]}
-    options = [Option(item.id, item.label, item.start) for item in map(words.item, offered.values())]
-    return offered[ctx.ask("event", words("which_event"), options)]
+    store = Store(ctx)
+    wish = Wish(REMINDER, text, after_last(ctx, last, date), keep, state, all, series, lasting=True)
+    chosen = changing.choose(store, wish)
+    return wording(ctx).removal(chosen.targets, tasks.delete(store, chosen.targets), chosen.remark)

@@ -1,7 +1,7 @@
 """Repeat rules: the limits on them, their times, and how one changes when its series is moved."""
 
 import calendar
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import MAXYEAR, UTC, date, datetime, time, timedelta, tzinfo
 from math import prod
 
@@ -9,13 +9,12 @@ from dateutil.relativedelta import relativedelta, weekday
 from dateutil.rrule import rrule, rrulestr
 from icalendar import Component, vRecur
 
-from assistant.dates.clocks import day_of, since_midnight
+from assistant.plugin import dates
 
-from .entries import DAY, aware
+from .entries import DAY, WEEKDAYS, aware
 from .ics import values
 
 MOST_REPEATS = 100_000  # from a series' start to the last day looked at: daily for 270 years, hourly for 11
-WEEKDAYS = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
 _PERIODS = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600, "DAILY": DAY, "WEEKLY": 7 * DAY}
 _PERIODS |= {"MONTHLY": 28 * DAY, "YEARLY": 365 * DAY}
 _CLOCK_PARTS = {"BYHOUR": 3600, "BYMINUTE": 60, "BYSECOND": 1}
@@ -82,9 +81,29 @@ def with_until(rule: vRecur, start: date, zone: tzinfo | None) -> vRecur:
     return vRecur({**_without(rule, "COUNT"), "UNTIL": [until]})
 
 
+def ending_before(rule: vRecur, cut: date) -> vRecur:
+    """`cut` is written in the same way as the series' start."""
+    last = cut - (timedelta(seconds=1) if isinstance(cut, datetime) else timedelta(days=1))
+    until = last.astimezone(UTC) if isinstance(last, datetime) and last.tzinfo else last
+    return vRecur({**_without(rule, "COUNT"), "UNTIL": [until]})
+
+
+def weekdays_of(rule: vRecur) -> frozenset[int]:
+    """The days of the week on which it falls, if that is all that it says of days."""
+    if not {part for part in rule if part.startswith("BY")} <= {"BYDAY", *_CLOCK_PARTS}:
+        return frozenset()
+    daily = rule["FREQ"] == ["DAILY"] and rule.get("INTERVAL", [1]) == [1]
+    days = rule.get("BYDAY", WEEKDAYS if daily else []) if daily or rule["FREQ"] == ["WEEKLY"] else []
+    return frozenset(WEEKDAYS.index(day) for day in days)
+
+
+def on_weekdays(rule: vRecur, days: Iterable[int]) -> vRecur:
+    return vRecur({**rule, "FREQ": ["WEEKLY"], "BYDAY": [WEEKDAYS[day] for day in sorted(days)]})
+
+
 def follow_move(rule: vRecur, old: date, new: date, zone: tzinfo | None) -> Callable[[date], date]:
     """Change the rule so that its occurrence at `old` falls at `new`, and return what that does to any other."""
-    move_day = _follow_day(rule, day_of(old), day_of(new))
+    move_day = _follow_day(rule, dates.day_of(old), dates.day_of(new))
     clock = _clock(new) - _clock(old)
     for part in _CLOCK_PARTS.keys() & set(rule) if clock else ():
         if len(rule.pop(part)) > 1:
@@ -93,7 +112,7 @@ def follow_move(rule: vRecur, old: date, new: date, zone: tzinfo | None) -> Call
     def move(moment: date) -> date:
         if isinstance(moment, datetime) and moment.tzinfo:
             moment = moment.astimezone(aware(old, zone).tzinfo)
-        day = move_day(day_of(moment))
+        day = move_day(dates.day_of(moment))
         if not isinstance(new, datetime):
             return day
         both_timed = isinstance(moment, datetime) and isinstance(old, datetime)
@@ -131,7 +150,7 @@ def _follow_day(rule: vRecur, old: date, new: date) -> Callable[[date], date]:
 
 
 def _clock(moment: date) -> timedelta:
-    return since_midnight(aware(moment, None))
+    return dates.since_midnight(aware(moment, None))
 
 
 def _until(rule: vRecur, zone: tzinfo | None) -> datetime:

@@ -1,25 +1,33 @@
 """Reads the vdir through its index. Only a changed file, or a far-off window, makes it load the iCalendar libraries."""
 
 import json
+import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from assistant.plugin import Context, Item
+from assistant.plugin import AssistantError, Context, Item
 from assistant.plugin.matching import alike
 from assistant.storage.index import FolderIndex, Statement
 
-from .entries import EVENT, SERIES, UNDATED, Entry, Record, seconds
+from .entries import EVENT, REMINDER, SERIES, UNDATED, Entry, Record, seconds
 from .wording import say
 
-FORMAT = 2
+FORMAT = 3
 BEHIND, AHEAD = timedelta(days=184), timedelta(days=460)  # repeats are indexed this far from the quarter's first day
 
 
 def vdir(ctx: Context) -> Path:
     return ctx.settings.folder("calendar.folder", "calendars")
+
+
+def check_present(ctx: Context) -> None:
+    """A folder that the user pointed to is never taken for an empty one, nor made anew: its disk may be away."""
+    folder = vdir(ctx)
+    if (ctx.settings["calendar.folder"] or folder.is_symlink()) and not os.path.isdir(folder):  # noqa: PTH112
+        raise AssistantError(say(ctx.language, "folder_missing", name=folder))
 
 
 class Store:
@@ -58,7 +66,7 @@ class Store:
         return in_order(entries)
 
     def current(self, kind: str, since: int = -UNDATED) -> list[Entry]:
-        """Each item that lasts beyond `since`, in time order: one that repeats at its next time, or else its last."""
+        """Each item that lasts beyond `since`, in time order, at the occurrence that `nearest` gives."""
         return self.nearest(self.records("kind = ? AND last >= ?", kind, since))
 
     def mentioning(self, kind: str, said: Iterable[str]) -> list[Entry]:
@@ -69,7 +77,18 @@ class Store:
         holds_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(words, value))"
         return self.nearest(self.records(f"+kind = ? AND {holds_one}", kind, forms))
 
+    def titles(self, kind: str, since: int, most: int) -> list[str]:
+        """Those of the items that last beyond `since`, from the earliest."""
+        query = "SELECT title FROM entries WHERE kind = ? AND last >= ? GROUP BY title ORDER BY min(first) LIMIT ?"
+        return [title for (title,) in self._query((query, [kind, since, most])) if title]
+
+    def occurrences(self, entry: Entry) -> list[Entry]:
+        """All of its series that the index holds."""
+        records = self.records("path = ? AND uid = ? AND +kind = ?", *entry.series, entry.record.kind)
+        return in_order(Entry(record, at, self.zone) for record in records for at in record.starts)
+
     def nearest(self, records: Iterable[Record]) -> list[Entry]:
+        """One that repeats at its next time, or else its last; a reminder at the first time that is still owed."""
         entries = []
         repeating: dict[tuple[str, str], list[Entry]] = {}
         for record in records:
@@ -77,7 +96,8 @@ class Store:
                 entries.append(Entry(record, record.first, self.zone))
                 continue
             starts = record.starts
-            at = starts[min(bisect_left(starts, self.now - record.length + 1), len(starts) - 1)]
+            owed = record.kind == REMINDER and not record.is_alarm
+            at = starts[0 if owed else min(bisect_left(starts, self.now - record.length + 1), len(starts) - 1)]
             repeating.setdefault((record.path, record.uid), []).append(Entry(record, at, self.zone))
         for choices in repeating.values():
             entries.append(min(choices, key=lambda entry: (entry.until <= self.now, abs(entry.at - self.now))))
@@ -95,6 +115,12 @@ class Store:
         day = date.fromisoformat((item.start or "")[:10])
         return next((entry for entry in self.between(EVENT, day, day + timedelta(days=1)) if entry.id == item.id), None)
 
+    def kinds_by_collection(self) -> dict[str, set[str]]:
+        kinds: dict[str, set[str]] = {}
+        for name, kind in self._query("SELECT DISTINCT substr(path, 1, instr(path, '/') - 1), kind FROM entries"):
+            kinds.setdefault(name, set()).add(kind)
+        return kinds
+
     def uids(self) -> set[str]:
         return {record.uid for record in self.records("TRUE")}
 
@@ -102,11 +128,26 @@ class Store:
         return list(map(Record._make, self._query((f"SELECT * FROM entries WHERE {condition}", values))))
 
     def _query(self, statement: Statement) -> list[Any]:
-        rows, unreadable = self._index.query(statement, "SELECT * FROM unreadable", rescan=not self._scanned)
+        try:
+            if not self._scanned:
+                self._check_folders()
+            rows, unreadable = self._index.query(statement, "SELECT * FROM unreadable", rescan=not self._scanned)
+        except OSError as error:
+            reason = error.strerror or error
+            raise AssistantError(
+                say(self.ctx.language, "folder_unreadable", name=self.folder, reason=reason)
+            ) from error
         self._scanned = True
         for path, reason in unreadable:
             self._skip(path, reason)
         return rows
+
+    def _check_folders(self) -> None:
+        check_present(self.ctx)
+        for path in self.folder.iterdir() if self.folder.exists() else ():
+            is_collection = path.suffix != ".ics" and not path.name.startswith(".") and path.name != "lost+found"
+            if is_collection and not path.is_file() and not os.access(path, os.R_OK | os.X_OK):
+                self.ctx.warn(say(self.ctx.language, "collection_unreadable", name=path))
 
     def _expanded(self, low: int, high: int) -> Iterator[Record]:
         for path in sorted({record.path for record in self.records("kind = ? AND first < ?", SERIES, high)}):

@@ -4,35 +4,45 @@ A repeating one is a single task whose DUE moves on when it is ticked off. Ringi
 behind: its times are always those of the rule from DUE on.
 """
 
-from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
-from dateutil.rrule import rruleset
 from icalendar import Component, Todo, vRecur
 
-from assistant.plugin import Change, When
+from assistant.plugin import Change, When, dates
 
 from . import documents, ics, rules
-from .documents import Document, refusing, replace, set_time
-from .entries import Entry, aware, seconds
-from .expanding import ALARM_CATEGORY, SNOOZED, due_of, due_times
-from .folders import destination
+from .batches import Batch, Outcome, apply
+from .documents import Document, refusing, set_time
+from .entries import Entry, Scope, Target, aware, seconds
+from .expanding import ALARM_CATEGORY, SNOOZED
+from .folders import task_destination
+from .recurrence import set_repeat
+from .series import Series
 from .store import Store
 
 
-def add(store: Store, text: str, due: datetime, rule: str | None, *, alarm: bool) -> tuple[Change, Entry]:
+def new_task(text: str, due: datetime | None) -> Component:
     task = Todo()
     task.add("SUMMARY", ics.one_line(text))
     task.add("STATUS", "NEEDS-ACTION")
-    set_time(task, "DUE", due)
+    if due:
+        set_time(task, "DUE", due)
+        _ring_on_phones(task)
+    return task
+
+
+def add(store: Store, text: str, due: datetime | None, time: When, *, alarm: bool) -> tuple[Change, Entry]:
+    task = new_task(text, due)
     if alarm:
         task.add("CATEGORIES", [ALARM_CATEGORY])
-    documents.add_alarm(task, timedelta(), from_end=True)  # for phones; it follows DUE when another program moves that
-    document = Document.new(store, destination(store.ctx, store.ctx.settings["reminder.collection"]), task)
+    document = Document.new(store, task_destination(store.ctx), task)
     with refusing(store, "cannot_add", text):
-        if rule:
-            _repeat(store, task, rule, due)
-        return document.saved(at=seconds(due, store.zone))
+        series = Series(document, str(task["UID"]))
+        if time.repeat:
+            set_repeat(series, time)
+        return document.saved(at=seconds(series.start, store.zone))
 
 
 def led(store: Store, text: str, time: When) -> When:
@@ -41,128 +51,136 @@ def led(store: Store, text: str, time: When) -> When:
     due = aware(time.shifted(start), store.zone)
     if not time.repeat:
         return When(due)
+    if time.lunar:
+        return replace(time, start=due, shift=None)
     with refusing(store, "cannot_add", text):
         rule = vRecur.from_ical(time.repeat_from(start) or "")
         rules.follow_move(rule, start, due, store.zone)
         rules.check(rule, due, store.horizon[1])
         coming = rules.times(rule, due).after(store.ctx.now, inc=True)
-    return When(coming or due, repeat=rule.to_ical().decode())
+    days = due.date() - start.date()
+    skips = tuple((first + days, end + days) for first, end in time.skips)
+    return When(coming or due, repeat=rule.to_ical().decode(), skips=skips, workdays=time.workdays and not days)
 
 
-def complete(store: Store, entry: Entry) -> tuple[Change, Entry | None]:
-    """Also returns the next time of one that repeats."""
-    with Document.open(store, entry) as document:
-        task, now = _task(document, entry), store.ctx.now
-        task.pop(SNOOZED, None)
-        if entry.repeats and _move_past(store, task, max(now, next(iter(_times(store, task)), now))):
-            return document.saved(entry.record.uid)
-        replace(task, "STATUS", "COMPLETED")
-        replace(task, "COMPLETED", now.astimezone(UTC))
-        replace(task, "PERCENT-COMPLETE", 100)
-        return document.change(), None
+def complete(store: Store, targets: Sequence[Target]) -> Outcome:
+    """Of one that repeats only the time that is meant, and the result is the first that is left."""
+
+    def finish(batch: Batch, series: Series, target: Target) -> tuple[Series, None] | None:
+        task, entry = series.main, target.entry
+        batch.touch(series, task)
+        if entry.repeats:
+            all_owed = target.scope is not Scope.ONE and entry.at <= store.now
+            if series.begin_at(store.now + 1) if all_owed else _settle(series, entry):
+                task.pop(SNOOZED, None)
+                return series, None
+        documents.replace(task, "STATUS", "COMPLETED")
+        documents.replace(task, "COMPLETED", store.ctx.now.astimezone(UTC))
+        documents.replace(task, "PERCENT-COMPLETE", 100)
+        return None
+
+    return apply(store, targets, finish)
 
 
-def move(store: Store, entry: Entry, due: datetime, rule: str | None) -> tuple[Change, Entry]:
-    """Give it a new time: with `rule` a new way to repeat, and otherwise its repeats follow."""
-    with Document.open(store, entry) as document:
-        task = _task(document, entry)
-        if rule:
-            _repeat(store, task, rule, due)
+def move(store: Store, dues: Mapping[Target, datetime], time: When) -> Outcome:
+    """Give each its new time. With `time.repeat` it repeats anew, and otherwise any later repeats follow."""
+
+    def place(batch: Batch, series: Series, target: Target) -> tuple[Series, int]:
+        entry, due = target.entry, dues[target]
+        batch.touch(series, series.main)
+        series.main.pop(SNOOZED, None)
+        if entry.repeats and target.scope is not Scope.ONWARD:
+            _move_once(series, entry, due)
+            return series, seconds(due, store.zone)
+        if entry.repeats and (target.weekdays or _has_coming_time_before(series, entry)):
+            series = batch.divide(series, target)
         elif entry.repeats:
-            _end_by_date(store, task)
-            [own] = rules.rules_of(task) or [vRecur()]
-            documents.move_moments(task, rules.follow_move(own, entry.start, due, store.zone))
-        task.pop(SNOOZED, None)
-        _set_due(store, task, due)
-        return document.saved(entry.record.uid, seconds(due, store.zone))
+            series.begin_at(entry.at)
+        if entry.repeats and not time.repeat:
+            [own] = rules.rules_of(series.main) or [vRecur()]
+            # The rule's days are those of the zone in which it was set.
+            documents.move_moments(series.main, rules.follow_move(own, series.written(entry.at), due, store.zone))
+        if entry.undated and not series.main.walk("VALARM"):
+            _ring_on_phones(series.main)
+        series.set_start(due)
+        if time.repeat:
+            set_repeat(series, time)
+        return series, seconds(series.start, store.zone)
+
+    return apply(store, list(dues), place)
 
 
-def move_once(store: Store, entry: Entry, due: datetime) -> tuple[Change, Entry]:
-    """Make one time of a repeating reminder ring at `due`: again if it has rung, and otherwise instead."""
-    with Document.open(store, entry) as document:
-        task = _task(document, entry)
-        if entry.at <= store.now:
-            replace(task, SNOOZED, _in_utc(due))
+def rename(store: Store, targets: Sequence[Target], text: str) -> Outcome:
+    def reword(batch: Batch, series: Series, target: Target) -> tuple[Series, int]:
+        old = ics.text_of(series.main, "SUMMARY")
+        for alarm in (each for each in series.main.walk("VALARM") if ics.text_of(each, "DESCRIPTION") == old):
+            documents.replace(alarm, "DESCRIPTION", ics.one_line(text))
+        documents.replace(series.main, "SUMMARY", ics.one_line(text))
+        batch.touch(series, series.main)
+        return series, target.entry.at
+
+    return apply(store, targets, reword)
+
+
+def delete(store: Store, targets: Sequence[Target]) -> list[Change]:
+    def remove(batch: Batch, series: Series, target: Target) -> None:
+        if not (target.entry.repeats and target.scope is Scope.ONE):
+            batch.delete(series, target)
+        elif _skip(series, target.entry):
+            batch.touch(series, series.main)
         else:
-            task.add("RDATE", [due])
-            _skip(store, task, entry)
-        return document.saved(entry.record.uid, seconds(due, store.zone))
+            series.remove()
+
+    return apply(store, targets, remove).changes
 
 
-def delete(store: Store, entries: Sequence[Entry], *, whole: bool) -> list[Change]:
-    """Delete the reminders or, unless `whole`, only these times of those that repeat."""
-
-    def needless(document: Document, entry: Entry) -> list[Component]:
-        keeps_going = entry.repeats and not whole and _skip(store, _task(document, entry), entry)
-        return [] if keeps_going else document.components(entry)
-
-    return documents.delete(store, entries, needless)
+def _ring_on_phones(task: Component) -> None:
+    """The alarm follows DUE when another program moves that."""
+    task.setdefault("SUMMARY", "")
+    documents.add_alarm(task, timedelta(), from_end=True)
 
 
-def _task(document: Document, entry: Entry) -> Component:
-    task = ics.main_of(document.components(entry))
-    document.touch(task)
-    return task
+def _has_coming_time_before(series: Series, entry: Entry) -> bool:
+    coming = series.times().after(series.document.store.ctx.now)
+    return coming is not None and coming.timestamp() < entry.at
 
 
-def _in_utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+def _move_once(series: Series, entry: Entry, due: datetime) -> None:
+    """As an added date in place of the old one, which other programs understand too."""
+    if not _settle(series, entry):
+        for name in ("RRULE", "RDATE", "EXDATE"):
+            series.main.pop(name, None)
+        series.set_start(due)
+        return
+    if not isinstance(series.start, datetime):  # a rule of whole days has no room for an hour
+        _give_hour(series)
+    left_out = [each for each in ics.moments(series.main, "EXDATE") if aware(each, series.zone) != due]
+    documents.set_moments(series.main, "EXDATE", left_out)
+    series.main.add("RDATE", [due])
 
 
-def _due(store: Store, task: Component) -> date:
-    return due_of(task, store.zone) or store.ctx.now
+def _settle(series: Series, entry: Entry) -> bool:
+    """Take out a time that is dealt with. Of a daily one, that covers all that were missed."""
+    now = series.document.store.now
+    if entry.at <= now and (entry.is_frequent or entry.record.is_alarm):
+        return series.begin_at(now + 1)
+    return _skip(series, entry)
 
 
-def _times(store: Store, task: Component, *, extras: bool = True) -> rruleset:
-    return due_times(task, _due(store, task), store.zone, extras=extras)
-
-
-def _repeat(store: Store, task: Component, rule: str, due: datetime) -> None:
-    parsed = vRecur.from_ical(rule)
-    rules.check(parsed, due, store.horizon[1])
-    documents.set_rule(task, rules.with_until(parsed, due, store.zone))
-    replace(task, "DTSTART", ics.moment(task, "DUE") if "DUE" in task else due)  # RFC 5545 allows no RRULE without it
-
-
-def _end_by_date(store: Store, task: Component) -> None:
-    for rule in rules.rules_of(task)[:1]:
-        replace(task, "RRULE", rules.with_until(rule, _due(store, task), store.zone))
-
-
-def _skip(store: Store, task: Component, entry: Entry) -> bool:
+def _skip(series: Series, entry: Entry) -> bool:
     """Leave out one time. Returns whether any is left."""
-    if ics.text_of(task, SNOOZED) == _in_utc(aware(entry.start, store.zone)):
+    task = series.main
+    if ics.text_of(task, SNOOZED) == f"{datetime.fromtimestamp(entry.at, UTC):%Y%m%dT%H%M%SZ}":
         del task[SNOOZED]
         return True
     task.add("EXDATE", [entry.start])
-    first = next(iter(_times(store, task)), None)
-    return first is not None and _move_past(store, task, first - timedelta(seconds=1))
+    first = next(iter(series.times()), None)
+    return first is not None and series.begin_at(first.timestamp())
 
 
-def _move_past(store: Store, task: Component, done: datetime) -> bool:
-    """Make DUE the first time after `done`. Returns whether there is one."""
-    _end_by_date(store, task)
-    following = _times(store, task, extras=False).after(done)
-    if following is None:
-        following = _times(store, task).after(done)
-        if following is None:
-            return False
-        task.pop("RRULE", None)
-    all_day = not isinstance(_due(store, task), datetime)
-    _set_due(store, task, following.date() if all_day else following)
-    for name in ("EXDATE", "RDATE"):
-        documents.set_moments(task, name, [each for each in ics.moments(task, name) if aware(each, store.zone) > done])
-    return True
-
-
-def _set_due(store: Store, task: Component, due: date) -> None:
-    """A start and any fixed alarm keep their distance from it."""
-    old = due_of(task, store.zone)
-    start = ics.moment(task, "DTSTART") if "DTSTART" in task else None
-    if old is not None:
-        documents.move_fixed_alarms(task, seconds(due, store.zone) - seconds(old, store.zone))
-    if start is not None:
-        ahead = aware(old or due, store.zone) - aware(start, store.zone)
-        set_time(task, "DTSTART", due - max(ahead, timedelta()))
-    task.pop("DURATION", None)
-    set_time(task, "DUE", due)
+def _give_hour(series: Series) -> None:
+    """The one at which a task of a whole day rings."""
+    start = dates.at(series.start, dates.usual_clock(None), series.zone)
+    [rule] = rules.rules_of(series.main) or [vRecur()]
+    documents.move_moments(series.main, rules.follow_move(rule, series.start, start, series.zone))
+    series.set_start(start)

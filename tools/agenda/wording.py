@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import groupby
 
-from assistant import dates
-from assistant.dates.clocks import day_of
-from assistant.plugin import Change, Context, Item, Listing, Preview, Question, Result, Row, Texts, When, is_listening
+from assistant.plugin import (
+    Change,
+    Context,
+    Item,
+    Listing,
+    Preview,
+    Question,
+    Result,
+    Row,
+    Texts,
+    When,
+    dates,
+    is_listening,
+)
 
-from .entries import EVENT, REMINDER, Entry, is_before
+from .entries import DONE, EVENT, REMINDER, WEEKDAYS, Entry, Scope, Target, is_before
 
 say = Texts(__file__)
 
@@ -21,7 +32,7 @@ class Words:
 
     def __init__(self, ctx: Context, texts: Texts = say) -> None:
         self.ctx, self._texts = ctx, texts
-        self._now = ctx.now.timestamp()
+        self._now = int(ctx.now.timestamp())
 
     def __call__(self, key: str, /, **values: object) -> str:
         return (self._texts if key in self._texts else say)(self.ctx.language, key, **values)
@@ -58,21 +69,56 @@ class Words:
             return self.when(entry)
         return self("repeating" if whole else "this_time", when=self.when(entry), repeat=self.repeat(entry))
 
-    def line(self, entry: Entry, *, whole: bool = True) -> str:
-        return " · ".join(filter(None, [self.title(entry), self.schedule(entry, whole=whole), entry.record.location]))
+    def reach(self, target: Target) -> str:
+        """Which times a change takes."""
+        entry = target.entry
+        if not entry.repeats or target.scope is Scope.ONE:
+            return self.schedule(entry, whole=False)
+        if target.scope is Scope.PAST:
+            return self("past_times", when=self.when(entry))
+        days = ",".join(WEEKDAYS[day] for day in sorted(target.weekdays))
+        repeat = dates.describe_repeat(f"FREQ=WEEKLY;BYDAY={days}", self.ctx.language) if days else self.repeat(entry)
+        return self("from_then_on", when=self.when(entry), repeat=repeat)
+
+    def line(self, target: Target) -> str:
+        return " · ".join(filter(None, [self.title(target.entry), self.reach(target), target.entry.record.location]))
 
     def item(self, entry: Entry, *, whole: bool = False) -> Item:
+        kind = REMINDER if entry.record.kind == DONE else entry.record.kind
         start = None if entry.undated else entry.start.isoformat()
-        return Item(
-            entry.record.kind, entry.series_id if whole else entry.id, self.title(entry), start, self.when(entry)
+        end = entry.end.isoformat() if kind == EVENT else None
+        return Item(kind, entry.series_id if whole else entry.id, self.title(entry), start, self.when(entry), end)
+
+    def outcome(
+        self, reply: str, changes: Sequence[Change], pairs: Sequence[tuple[Target | None, Target | None]]
+    ) -> Result:
+        """Of changes to items, each given as it was and as it will be. Several are listed under the reply."""
+        shown = [target for old, new in pairs if (target := new or old)]
+        rows = [Row(self.title(target.entry), self.reach(target)) for target in shown[:MOST_LISTED]]
+        views = [Listing(rows), *self.more(len(shown) - MOST_LISTED)] if shown[1:] else []
+        items = [self.item(target.entry, whole=target.scope is not Scope.ONE) for target in shown]
+        previews = [Preview(old and self.line(old), new and self.line(new)) for old, new in pairs]
+        shared = [self.title(old.entry) for old, _ in pairs if old and old.entry.record.attendees]
+        caution = self("has_attendees", title=shared[0]) if shared else ""
+        return Result(reply, views, items, changes, previews, caution, count=len(pairs))
+
+    def removal(self, targets: Sequence[Target], changes: Sequence[Change], remark: str) -> Result:
+        reply = self("deleted_many", count=len(targets))
+        if len(targets) == 1:
+            reply = self("deleted", title=self.title(targets[0].entry), when=self.reach(targets[0]))
+        return self.outcome(self.join(reply, remark), changes, [(target, None) for target in targets])
+
+    def peculiarities(self, time: When) -> str:
+        """What the rule of a new repeat does not show."""
+        runs = [self.span(first, end if end - first > dates.DAY else None) for first, end in time.skips]
+        return self.join(
+            self("by_lunar_calendar") if time.lunar and time.repeat else "",
+            self("by_working_days") if time.workdays and time.repeat else "",
+            self("left_out_days", days=self.listed(runs)) if runs else "",
         )
 
-    def removal(
-        self, reply: str, entries: Sequence[Entry], changes: Sequence[Change], *, whole: bool, caution: str = ""
-    ) -> Result:
-        views = [self.listing(entries[:MOST_LISTED]), *self.more(len(entries) - MOST_LISTED)] if entries[1:] else []
-        previews = [Preview(self.line(entry, whole=whole), None) for entry in entries]
-        return Result(reply, views, [self.item(entry) for entry in entries], changes, previews, caution)
+    def listed(self, parts: Sequence[str]) -> str:
+        return ("、" if self.ctx.language == "zh" else ", ").join(parts)
 
     def listing(self, entries: Sequence[Entry], heading: str = "") -> Listing:
         """Each with its full date."""
@@ -80,7 +126,7 @@ class Words:
 
     def by_day(self, entries: Sequence[Entry], first_day: date) -> list[Listing]:
         """A listing for each day. What began before the first day stands under it."""
-        days = groupby(entries, lambda entry: max(day_of(entry.start), first_day))
+        days = groupby(entries, lambda entry: max(entry.day, first_day))
         return [Listing([self.row(entry, day) for entry in on_day], self.span(day)) for day, on_day in days]
 
     def row(self, entry: Entry, day: date) -> Row:
@@ -90,14 +136,16 @@ class Words:
             lead = self("all_day") if start == day and end <= day + timedelta(days=1) else self.when(entry)
         else:
             lead = self.hours(start, end) if start.date() == day == end.date() else self.when(entry)
-        return Row(self.title(entry), lead, self._note(entry, self("a_reminder") * (entry.record.kind == REMINDER)))
+        return Row(
+            self.title(entry), lead, self._note(entry, self("a_reminder") if entry.record.kind == REMINDER else "")
+        )
 
     def more(self, left_out: int) -> list[Listing]:
         return [Listing([], self("more", count=left_out))] if left_out > 0 else []
 
     def _note(self, entry: Entry, kind: str = "") -> str:
         record = entry.record
-        passed = record.kind == REMINDER and not entry.repeats and entry.at + 86400 * record.all_day < self._now
+        passed = record.kind == REMINDER and entry.is_over(self._now - 1)
         state = self("rang" if record.is_alarm else "overdue") if passed else ""
         notes = ", ".join(filter(None, [kind, state, record.location, self.repeat(entry)]))
         return f"({notes})" if notes else ""
@@ -111,6 +159,11 @@ def warn_if_silent(ctx: Context, due: datetime) -> None:
         ctx.warn(say(ctx.language, "nothing_rings"))
     elif due - ctx.now > CHAT_STAYS_OPEN:
         ctx.warn(say(ctx.language, "only_chat_rings"))
+
+
+def one_time(ctx: Context, time: When) -> When:
+    """An item can be moved to only one time."""
+    return ask_time(ctx, say(ctx.language, "which_one_time")) if time.also else time
 
 
 def ask_time(ctx: Context, prompt: str) -> When:
