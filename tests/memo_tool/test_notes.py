@@ -338,5 +338,5 @@ def test_a_linked_memo_comes_back_as_the_link_that_it_was(write, memos, tmp_path
     (target := tmp_path / "kept.md").write_text("- tea\n")
     (memos / "Plan.md").symlink_to(target)
     call(delete_memo, title=Ref("plan"))
-    assert run("undo", "--yes").returncode == 0
+    assert run("undo").returncode == 0
     assert (memos / "Plan.md").readlink() == target and target.read_text() == "- tea\n"
