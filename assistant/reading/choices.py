@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from assistant import dates
-from assistant.dates.finding import parse
+from assistant.dates.pieces import parse
 from assistant.plugin import Context, Option, best_matches
 from assistant.reading.lexicon import content_words, find_ordinal
 from assistant.reading.sentence import Sentence

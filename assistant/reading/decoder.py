@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from assistant.dates.finding import parse
+from assistant.dates.pieces import parse
 from assistant.plugin.parameters import TIME_KINDS
 from assistant.reading import network
 from assistant.reading.heads import OUTSIDE, Floats, Heads

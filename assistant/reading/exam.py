@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from assistant.dates.finding import parse
+from assistant.dates.pieces import parse
 from assistant.plugin.parameters import TIME_KINDS
 from assistant.reading.corpus import Part
 from assistant.reading.decoder import Decoder, Reading

@@ -10,6 +10,7 @@ NONE = "none"  # a remark, or a request that no tool serves
 KEEP = "keep"  # a request that nothing be done
 ANSWER = "answer"  # to the open question
 SMALL_TALK = ("greet", "thanks", "help")
+ASKED = ("asked time", "asked text", "asked choice")  # the contexts of an open question
 
 UNPLACED = "?"  # the slot of words that bear on a request, and that none of its arguments can hold
 ANCHOR = "anchor"  # the slot of the stored item from which a time counts
@@ -46,4 +47,4 @@ ACTS = dict.fromkeys((NONE, KEEP, *SMALL_TALK), Intent({})) | {
 
 
 def intents_of(tools: Iterable[Tool]) -> dict[str, Intent]:
-    return ACTS | {tool.name: Intent.of(tool) for tool in tools}
+    return ACTS | {tool.name: Intent.of(tool) for tool in sorted(tools, key=lambda tool: tool.name)}

@@ -14,6 +14,7 @@ from assistant.inference.model import Model
 from assistant.reading.corpus import FOLDER, Message
 from assistant.reading.features import Features
 from assistant.reading.heads import OUTSIDE, Input
+from assistant.reading.intents import ASKED
 from assistant.reading.lexicon import EDGE_MARKS
 from assistant.reading.network import STATE_WIDTH
 from assistant.reading.sentence import CLOSING, OPENING, Sentence
@@ -27,7 +28,7 @@ STORES, TITLES = 40, 70  # made up for each language, and in each
 NO_STORE = 0.15  # as in a dry run or a new home
 NAME_NOT_STORED = 0.06
 ADDED_AGAIN, ADDED_ALIKE = 0.04, 0.3  # a stored title is that of the addition, or shares some of its words
-IN_CONVERSATION = 0.3
+IN_CONVERSATION, UNDER_A_QUESTION = 0.3, 0.15
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,9 @@ class Situations:
         if rng.random() > NO_STORE:
             own = [self._stored(table, title_of(kind, text), lesson) for table, kind, text in self._values(lesson)]
             store = Store(filter(None, own), rng.choice(self._stores[lesson.language]))
-        context = lesson.message.context or (rng.choice(self._contexts) if rng.random() < IN_CONVERSATION else "")
+        context = lesson.message.context
+        if not context and rng.random() < IN_CONVERSATION:
+            context = rng.choice(ASKED if rng.random() < UNDER_A_QUESTION else self._contexts)
         return Input(lesson.features, lesson.states, store.marks(lesson.stems), context)
 
     def _values(self, lesson: Lesson) -> Iterator[tuple[str, str, str]]:

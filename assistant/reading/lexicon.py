@@ -53,3 +53,13 @@ def content_words(text: str) -> list[str]:
 def is_mere_pointer(text: str) -> bool:
     ordinal = find_ordinal(text)
     return not content_words(ordinal.rest if ordinal else text)
+
+
+def place_in(frame: str) -> int | str | None:
+    """What the words around a request's values point at: a place in a list, "other" or "it"."""
+    words = terms(frame)
+    if not OTHER.isdisjoint(words):
+        return "other"
+    if ordinal := find_ordinal(frame):
+        return ordinal.place
+    return None if PRONOUNS.isdisjoint(words) else "it"

@@ -7,13 +7,12 @@ import numpy as np
 
 from assistant.inference.model import Model
 from assistant.plugin import Tool
-from assistant.plugin.matching import terms
 from assistant.plugin.parameters import Kind
 from assistant.reading.decoder import Decoder, Reading
 from assistant.reading.features import Features
 from assistant.reading.heads import Heads, Input
 from assistant.reading.intents import NONE, UNPLACED, intents_of
-from assistant.reading.lexicon import OTHER, PRONOUNS, find_ordinal, is_mere_pointer
+from assistant.reading.lexicon import is_mere_pointer, place_in
 from assistant.reading.plan import Plan, Step
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.states import word_states
@@ -43,10 +42,10 @@ class Reader:
         return Plan([self._step(reading, whole, positions) for reading in readings], confidence)
 
     def rank(self, text: str) -> list[str]:
-        """The tools that the message may be for, best first."""
+        """The tools and acts that the message may be for, best first."""
         chances = [pair for step in self.read(text).steps for pair in step.chances.items()]
-        ranked = (name for name, _ in sorted(chances, key=lambda pair: -pair[1]) if name in self.tools)
-        return list(dict.fromkeys([*ranked, *self.tools]))
+        ranked = (name for name, _ in sorted(chances, key=lambda pair: -pair[1]))
+        return list(dict.fromkeys([*ranked, *self.intents]))
 
     def _step(self, reading: Reading, whole: Sentence, positions: Indices) -> Step:
         """`positions` says where in the whole message each word that was read stands."""
@@ -67,13 +66,4 @@ class Reader:
         frame = " ".join(whole.runs({*range(first, last + 1)}.difference(*(slots[slot] for slot in values))))
         [text] = whole.runs(range(first, last + 1))
         chances = dict(islice(reading.chances.items(), CHANCES_KEPT))
-        return Step(reading.intent, text, values | reading.options, unplaced, chances, _place(frame))
-
-
-def _place(frame: str) -> int | str | None:
-    words = terms(frame)
-    if not OTHER.isdisjoint(words):
-        return "other"
-    if ordinal := find_ordinal(frame):
-        return ordinal.place
-    return None if PRONOUNS.isdisjoint(words) else "it"
+        return Step(reading.intent, text, values | reading.options, unplaced, chances, place_in(frame))

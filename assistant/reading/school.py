@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 import zlib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from assistant import weights
+from assistant.errors import AssistantError
 from assistant.inference.model import Model
 from assistant.reading.heads import SHIPPED_FILE, Heads
 from assistant.reporting import Reporter
@@ -55,18 +56,24 @@ class School:
                 cache.save(self._file, heads.to_bytes())
         return heads
 
-    def finish(self, model: Model, reporter: Reporter) -> Heads:
-        """Learn all the examples, from wherever an earlier run stopped."""
+    def finish(self, model: Model, reporter: Reporter, *, take_over: bool) -> Heads:
+        """Learn all the examples, from wherever an earlier run stopped. To take over, stop the one in the background."""
+        from filelock import FileLock
+
         from assistant.reading.course import EPOCHS
 
+        foreground = FileLock(self._folder / "tune.lock")
+
         def progress(task: str, done: float, total: float) -> None:
+            if not take_over and _is_held(foreground):
+                raise AssistantError("`assistant tune` has taken over.")
             cache.save(self._progress, json.dumps([task, done / total]).encode())
             reporter.progress(task, done, total)
 
         heads = self.heads() or self.enrol(model, reporter)
         if heads.complete:
             return heads
-        with self._lock:
+        with foreground if take_over else nullcontext(), self._lock:
             if (heads := self.heads() or heads).complete:
                 return heads
             course, saved = self._course(model, progress), cache.load(self._checkpoint)
@@ -83,13 +90,7 @@ class School:
 
     @property
     def is_studying(self) -> bool:
-        from filelock import Timeout
-
-        try:
-            with self._lock.acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
+        return _is_held(self._lock)
 
     def study_in_background(self, heads: Heads) -> None:
         """Start a process that outlives this one, unless there is nothing to learn or one is at it."""
@@ -113,6 +114,14 @@ class School:
 
         tools = [tool for tool in load(Tool).found if tool.name in self._shipped.labels.intents]
         return Course(model, tools, self._folder, progress)
+
+
+def _is_held(lock: "BaseFileLock") -> bool:
+    try:
+        with lock.acquire(blocking=False):
+            return False
+    except TimeoutError:
+        return True
 
 
 def yield_to_others() -> None:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from assistant.reading import features, network, store
 from assistant.reading.heads import OUTSIDE, Batch, Floats, Heads, Labels
-from assistant.reading.intents import Intent
+from assistant.reading.intents import ASKED, Intent
 from assistant.reading.lessons import Lesson, Situations
 from assistant.reading.states import Basis
 from assistant.reading.vectors import word_table
@@ -41,7 +41,7 @@ def untrained(model: str, intents: Mapping[str, Intent], taught: Sequence[Lesson
         list(intents),
         sorted({option for intent in intents.values() for option in intent.options}),
         [OUTSIDE, *sorted({slot for intent in intents.values() for slot in intent.slots})],
-        sorted({each.message.context for each in taught} - {""}),
+        [*(f"after {name}" for name, intent in intents.items() if intent.is_tool), *ASKED],
         {name: list(intent.slots) for name, intent in intents.items()},
     )
     sightings = Counter(key for each in taught for key in set(each.features.grams.ravel().tolist()))
@@ -54,6 +54,14 @@ def untrained(model: str, intents: Mapping[str, Intent], taught: Sequence[Lesson
         for name, shape in shapes.items()
     }
     return Heads(model, labels, keys, basis, weights, np.zeros(0, np.float32), complete=False)
+
+
+def transfer(old: Heads, new: Heads) -> None:
+    """Start the new heads from the old ones' weights. They must have the same labels."""
+    grams = new.weights["grams"]
+    _, old_rows, new_rows = np.intersect1d(old.keys, new.keys, return_indices=True)
+    grams[new_rows] = old.weights["grams"][old_rows]
+    new.weights |= old.weights | {"grams": grams}
 
 
 class Trainer:
