@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from assistant.dates.tokens import Token
 
-LONGEST = 48  # tokens in one phrase; the bound keeps parsing linear
+LONGEST = 64  # tokens in one phrase; the bound keeps parsing linear
 
 
 class Rule(NamedTuple):

@@ -1,5 +1,6 @@
 """Hours, parts of the day and lengths of time, and their arithmetic across daylight saving."""
 
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, TypeVar
 
@@ -57,6 +58,15 @@ EVENING = Part(17, 24, 15, 27)
 NIGHT = Part(18, 24, 17, 30)
 LATE_NIGHT = Part(21, 24, 20, 30)
 AFTER_MIDNIGHT = Part(23, 24, 24, 31)
+FIRST_THING = Part(7, 9, 4, 11)
+AFTER_BREAKFAST = Part(8, 10, 6, 11)
+AFTER_LUNCH = Part(13, 18, 12, 18)
+BEFORE_WORK_ENDS = Part(16, 18, 14, 20)
+AFTER_SCHOOL = Part(15, 19, 14, 21)
+AFTER_WORK = Part(17, 22, 15, 24)
+AFTER_DINNER = Part(19, 24, 18, 24)
+
+_USUAL_HOURS = {AFTER_LUNCH[:2]: 13, AFTER_SCHOOL[:2]: 16, AFTER_WORK[:2]: 18, AFTER_DINNER[:2]: 20}
 
 
 class Length(NamedTuple):
@@ -75,12 +85,12 @@ class Length(NamedTuple):
         long_days = (365 * years + 30 * months) * (-1 if self.months < 0 else 1)
         return timedelta(days=long_days + self.days + self.workdays, seconds=self.seconds)
 
-    def after(self, start: Moment) -> Moment:
+    def after(self, start: Moment, works: Callable[[date], bool] = lambda day: day.weekday() < 5) -> Moment:
         moment = add_months(start, self.months) + self.days * DAY if self.months or self.days else start
         step = DAY if self.workdays > 0 else -DAY
         for _ in range(abs(self.workdays)):
             moment += step
-            while moment.weekday() > 4:
+            while not works(day_of(moment)):
                 moment += step
         if isinstance(moment, datetime) and moment.tzinfo:
             return (moment.astimezone(UTC) + timedelta(seconds=self.seconds)).astimezone(moment.tzinfo)
@@ -110,5 +120,6 @@ def at(day: date, clock: timedelta, zone: tzinfo | None) -> datetime:
 
 def usual_clock(hours: tuple[time, time] | None) -> timedelta:
     """The hour meant by a part of the day, or by a day alone."""
-    first, last = (hours[0].hour, hours[1].hour) if hours else (0, 24)
-    return next((hour for hour in (9, 12, 15, 19) if first < hour < last), (first + last) // 2) * HOUR
+    first, last = (hours[0].hour, 24 if hours[1] == LAST_MINUTE else hours[1].hour) if hours else (0, 24)
+    usual = next((hour for hour in (9, 12, 15, 19) if first < hour < last), (first + last) // 2)
+    return _USUAL_HOURS.get((first, last), usual) * HOUR

@@ -1,16 +1,15 @@
 """The day, or the run of days, that a phrase names."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 
-from assistant.dates.clocks import DAY, add_months
+from assistant.dates.clocks import DAY, Length, add_months
 from assistant.dates.conventions import Conventions
-from assistant.dates.said import Portion, Said, only, without
-
-Days = tuple[date, date]  # the end is exclusive
+from assistant.dates.festivals import Days, candidates, days_off, localised
+from assistant.dates.said import FESTIVAL_KEYS, PICKS_A_DAY, RELATIVE_KEYS, Portion, Said, only, without
+from assistant.dates.workdays import works
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
-_PICKS_A_DAY = frozenset({"day", "weekday", "easter"})
 _LEAP_GAP = 8 * 366  # the longest wait for a 29 February
 _BEHIND = 3  # to a look-up, a date gone by seems this many times as far as one to come
 _NEAR = 92  # days within which a weekday may choose between the months, as in "Friday the 16th"
@@ -23,22 +22,29 @@ class NoSuchDay(ValueError):
 def days_named(said: Said, today: date, conventions: Conventions, *, past: bool = False) -> Days:
     if "unknown" in said:
         raise NoSuchDay
-    said = in_order(said, conventions)
+    said = localised(in_order(said, conventions), conventions)
     first, end = _days(said, today, conventions, past)
     if "beside" in said:
         weekday, side = said["beside"]
         first = first_day(lambda day: day.weekday() == weekday, first + side * DAY, step=side)
         end = first + DAY
     if "plus" in said and not said["plus"].seconds:
-        first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first)
+        first = said["plus"].after(end - DAY if said["plus"].roughly().days > 0 else first, works(conventions))
         end = first + DAY
     if said.get("around") == "week":
         first, end = _week(first, conventions)
+    elif said.get("around") == "break":
+        first, end = days_off(first, conventions)
     elif "around" in said:  # a holiday that touches the weekend lengthens it
         saturday = first_day(lambda day: day.weekday() == 5, first - 3 * DAY)
         touches = saturday - DAY <= first <= saturday + 2 * DAY
         first, end = (min(first, saturday), max(end, saturday + 2 * DAY)) if touches else (saturday, saturday + 2 * DAY)
     return first, end
+
+
+def days_from(said: Said, first: date, today: date, conventions: Conventions) -> Days:
+    """Said after another day, "Friday" counts from that one, and "tomorrow" from today."""
+    return days_named(said, first if RELATIVE_KEYS.isdisjoint(said) else today, conventions)
 
 
 def in_order(said: Said, conventions: Conventions) -> Said:
@@ -78,12 +84,23 @@ def _days(said: Said, today: date, conventions: Conventions, past: bool) -> Days
     if "stretch" in said:
         other = said["stretch"].after(today)
         return (other, today) if other < today else (today if past else today + DAY, other + DAY)
-    frame = _frame(said, today, conventions)
-    if frame is None and "month" in said and ("months" in said or "nth_week" in said or _PICKS_A_DAY.isdisjoint(said)):
+    if not FESTIVAL_KEYS.isdisjoint(said):
+        return _festival(said, today, conventions, past)
+    if "week" in said:
+        monday = _numbered_week(said, today, past)
+        frame: Days | None = monday, monday + 7 * DAY
+    else:
+        frame = _frame(said, today, conventions)
+    if "nth_workday" in said:
+        first, end = frame or _nearest_months({"month": today.month, **said}, today, past)
+        step = said["nth_workday"]
+        day = Length(workdays=step).after(first - DAY if step > 0 else end, works(conventions))
+        return day, day + DAY
+    if frame is None and "month" in said and ("months" in said or "nth_week" in said or PICKS_A_DAY.isdisjoint(said)):
         frame = _nearest_months(said, today, past)
     if frame and "months" in said and "day" in said:
         said = without(said, {"month"})
-    if not _PICKS_A_DAY.isdisjoint(said):
+    if not PICKS_A_DAY.isdisjoint(said):
         if frame and "nth_week" in said:
             frame = _nth_week(said["nth_week"], frame, conventions)
         day = _day_in(said, frame) if frame else _nearest_day(said, today, conventions, past)
@@ -95,10 +112,41 @@ def _days(said: Said, today: date, conventions: Conventions, past: bool) -> Days
     return _portion(said["portion"], frame, today) if "portion" in said else frame
 
 
+def _festival(said: Said, today: date, conventions: Conventions, past: bool) -> Days:
+    frame = _frame(only(said, {"offset", "year"}), today, conventions)
+    found = candidates(said, (frame[0] if frame else today).year, conventions)
+    coming = [days for days in found if days[1] > today + (said.get("which") == "coming") * DAY]
+    gone = [days for days in reversed(found) if days[1] <= today]
+    if frame:
+        choices = [days for days in found if frame[0] <= days[0] < frame[1]]
+        if said.get("offset") == ("year", 0) and not past:  # 今年除夕, said in autumn, is in the next one
+            choices = coming
+    elif said.get("which") == "past":
+        choices = gone
+    else:
+        choices = sorted(coming[:1] + gone[:past], key=lambda days: _distance(days[0], today))
+    if not choices:
+        raise NoSuchDay
+    return _portion(said["portion"], choices[0], today) if "portion" in said else choices[0]
+
+
+def _distance(day: date, today: date) -> timedelta:
+    return max(day - today, _BEHIND * (today - day))
+
+
+def _numbered_week(said: Said, today: date, past: bool) -> date:
+    year, week, _ = today.isocalendar()
+    if "year" in said or "offset" in said:
+        year = said["year"] if "year" in said else today.year + said["offset"][1]
+    elif said["week"] < week - 13 * past:
+        year += 1
+    return date.fromisocalendar(year, said["week"], 1)
+
+
 def _frame(said: Said, today: date, conventions: Conventions) -> Days | None:
     """The period that is named outright, within which any other words pick."""
     if "ahead" in said:
-        day = said["ahead"].after(today)
+        day = said["ahead"].after(today, works(conventions))
         return _week(day, conventions) if "weekday" in said else (day, day + DAY)
     if "offset" in said:
         unit, steps = said["offset"]
@@ -149,7 +197,7 @@ def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) 
     if which in ("past", "coming"):
         choices = [scan(-1, -1) if which == "past" else scan(1, 1)]
     elif past or dated is not said:
-        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: max(day - today, _BEHIND * (today - day)) * past)
+        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: _distance(day, today) * past)
     else:
         choices = [scan(1, 0)]
     for day in choices:

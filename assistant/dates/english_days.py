@@ -8,7 +8,7 @@ from assistant.dates.chart import Rule, lexicon
 from assistant.dates.clocks import (
     Length,
 )
-from assistant.dates.said import Portion, Said, adding, is_one_day, join, names_day, offset_unit, same, sure
+from assistant.dates.said import Portion, Said, Unit, adding, is_one_day, join, names_day, offset_unit, same, sure
 
 
 def _date(month: int, day: int) -> Said | None:
@@ -46,7 +46,8 @@ def _portion(portion: Portion, said: Said) -> Said | None:
 def _after(said: Said) -> Said | None:
     if "clock" in said:
         return sure(said, {"side": "after"})
-    return m.counted_from(m.ONE_DAY, said) if names_day(said) and "part" not in said else None
+    following = m.counted_from(m.ONE_DAY, said) if names_day(said) and "part" not in said else None
+    return join(following, m.ONWARD)
 
 
 def _weeks_on(span: Length, said: Said) -> Said | None:
@@ -97,6 +98,10 @@ def _weekdays_on(count: int, weekday: int) -> Said | None:
     return {"weekday": weekday, "which": "coming", "plus": m.WEEK.times(count - 1)} if 0 < count < 53 else None
 
 
+def _this_and_next(unit: Unit) -> Said | None:
+    return m.between(m.offset(unit, 0), m.offset(unit, 1))
+
+
 RULES = [
     Rule("YEAR", "DIGITS", lambda digits: m.year(int(digits))),
     Rule("YEAR", "' DIGITS", m.short_year),
@@ -131,6 +136,7 @@ RULES = [
     Rule("POINT", "the? same day POINT; today|this_day POINT", m.same_day_of),
     *lexicon("SIDE", {"after|following": 1, "before|prior_to": -1}),
     Rule("POINT", "the WEEKDAY SIDE POINT", m.beside, -9),
+    Rule("POINT", "WEEKDAY SIDE HOLIDAY", m.beside, -9),
     Rule("POINT", "the PART SIDE POINT", _part_beside, -9),
     Rule("POINT", "the week SIDE POINT", _week_beside, -9),
     Rule("POINT", "the weekend SIDE POINT", _weekend_beside, -9),
@@ -146,9 +152,9 @@ RULES = [
     Rule("POINT", "the? PERIOD after the? next", lambda unit: m.offset(unit, 2)),
     Rule("POINT", "the? PERIOD before last", lambda unit: m.offset(unit, -2)),
     Rule("POINT", "the? week ahead", {"stretch": m.WEEK}),
-    Rule("POINT", "the? weekend|weekends; over the weekend", {"portion": "weekend"}, 3),
+    Rule("POINT", "the? weekend|weekends|wknd|wkend|w_/_e; over the weekend", {"portion": "weekend"}, 3),
     Rule("POINT", "this|the? coming|upcoming weekend; saturday and sunday", {"portion": "weekend"}),
-    Rule("POINT", "STEP weekend|week_end", lambda step: {"portion": "weekend", "offset": ("week", step)}),
+    Rule("POINT", "STEP weekend|week_end|wknd|wkend", lambda step: {"portion": "weekend", "offset": ("week", step)}),
     Rule("POINT", "the? weekend after the? next", {"portion": "weekend", "offset": ("week", 2)}),
     Rule(
         "POINT", "STEP work_week|working_week|workweek", lambda step: {"portion": "workweek", "offset": ("week", step)}
@@ -169,8 +175,14 @@ RULES = [
     Rule("NTHDAY", "the? NTH week", lambda nth: {"nth_week": nth} if nth < 6 else None),
     Rule("NTHDAY", "the? last|final week", {"nth_week": -1}),
     Rule("POINT", "NTHDAY of|in POINT", lambda nth, said: sure(nth, said) if _portion("end", said) else None, 0),
+    Rule("POINT", "NTHDAY of|in the month", lambda nth: nth if "nth" in nth else None, -3),
     Rule("POINT", "NTHDAY STEP month", lambda nth, step: join(nth, m.offset("month", step)), 0),
     Rule("POINT", "the? week of|commencing|beginning|starting|ending POINT; w / c POINT", _around("week")),
+    Rule("POINT", "week|wk|kw|cw|calendar_week|week_no|week_number .|#? NUMBER", m.week_number, 3),
+    Rule("POINT", "the? HOLIDAY break|holiday|holidays|long_weekend", adding({"around": "break"})),
+    Rule("POINT", "the? HOLIDAY week", adding({"around": "week"}), -1),
+    Rule("POINT", "this WEEKDAY and the? next", lambda day: {"weekday": day, "run": 2}),
+    Rule("POINT", "this PERIOD and|or the? next", _this_and_next),
     Rule("POINT", "the? HOLIDAY weekend", adding({"around": "weekend"})),
     Rule("POINT", "the? weekend of POINT", _around("weekend")),
     Rule("POINT", "the? end of POINT", lambda said: join(said, m.END_OF_WORK) if is_one_day(said) else None, 3),
@@ -182,7 +194,9 @@ RULES = [
     Rule("POINT", "the? rest|remainder of the|my day", m.TODAY),
     Rule("POINT", "the|my day", {**m.TODAY, **m.DOUBTFUL}, 9),
     Rule("POINT", "the PART of|on POINT; the? PART of? DATE", sure),
-    Rule("POINT", "on|in|during|over|all|all_of|all_day|whole_day|the_whole_of POINT", m.unless_hour, 2),
+    Rule(
+        "POINT", "on|on_a|in|during|over|all|all_of|all_day|whole_day|the_whole_of|throughout POINT", m.unless_hour, 2
+    ),
     Rule("POINT", "at|around|sometime|some_time|anytime|any_time POINT", sure, 2),
     Rule("POINT", "all|the_whole|the_entire PERIOD", lambda unit: m.offset(unit, 0)),
     Rule("POINT", "on the NUMBER", lambda number: join(m.day(number), m.DOUBTFUL), 2),

@@ -20,7 +20,7 @@ from assistant.dates.clocks import (
     Part,
 )
 from assistant.dates.english_words import ABOUT
-from assistant.dates.said import Said, adding, join, same, sure
+from assistant.dates.said import Said, adding, join, same
 
 
 def _minutes_to(minutes: int, said: Said) -> Said | None:
@@ -54,7 +54,7 @@ RULES = [
     Rule("CLOCK", "CLOCK|BARE HALF", m.in_half),
     Rule("CLOCK", "CLOCK ANTE", lambda said, _: m.in_half(said, False)),
     Rule("BARE", "BARE ANTE", lambda said, _: m.in_half(said, False)),
-    Rule("CLOCK", "CLOCK|BARE p", lambda said: m.in_half(said, True)),
+    Rule("CLOCK", "CLOCK|BARE p|p_.", lambda said: m.in_half(said, True)),
     Rule("CLOCK", "oh|zero NUMBER hundred hours?; NUMBER hundred hours", lambda hour: m.clock(hour, certain=True), 0),
     Rule("BARE", "NUMBER hundred", lambda hour: m.clock(hour, certain=True)),
     Rule("CLOCK", "DIGITS hours|hrs|h", lambda t: m.clock(int(t[:2]), int(t[2:]), certain=True) if t[3:] else None, 0),
@@ -84,7 +84,8 @@ RULES = [
     Rule("POINT", "CLOCK|BARE in the HALF", m.in_half),
     Rule("CLOCK", "CLOCK|BARE in the morning", _past_twelve, -2),
     Rule("POINT", "WEEKDAY HALF", lambda day, late: {"weekday": day, "part": AFTERNOON if late else MORNING}),
-    Rule("POINT", "tomorrow HALF", lambda late: m.in_part(AFTERNOON if late else MORNING, 1)),
+    Rule("POINT", "tomorrow|tmrw|tmr HALF", lambda late: m.in_part(AFTERNOON if late else MORNING, 1)),
+    Rule("POINT", "in the HALF", lambda late: m.in_part(AFTERNOON if late else MORNING)),
     Rule("POINT", "this HALF", lambda late: m.in_part(AFTERNOON if late else MORNING, 0)),
     Rule("POINT", "the PART", adding(m.DOUBTFUL), m.GUESS),
     Rule("POINT", "later|earlier? this PART", adding(m.TODAY)),
@@ -94,6 +95,5 @@ RULES = [
     Rule("POINT", "later in the PART", same),
     Rule("POINT", "this noon|midday", join(m.TODAY, m.clock(12, certain=True))),
     Rule("POINT", "last PART", adding(m.offset("day", -1))),
-    Rule("POINT", "POINT ZONE", lambda said, zone: sure(said, {"zone": zone}) if "clock" in said else None),
     Rule("POINT", "at? the? same time", {}),
 ]

@@ -1,24 +1,16 @@
-"""How English says lengths, shifts, ranges and repeats."""
+"""How English says lengths, shifts and ranges."""
 
 from assistant.dates import meanings as m
-from assistant.dates.chart import Rule, lexicon
-from assistant.dates.clocks import AFTERNOON, EVENING, MORNING, NIGHT, Length
+from assistant.dates.chart import Rule
+from assistant.dates.clocks import Length
 from assistant.dates.english_words import ABOUT
-from assistant.dates.said import Said, adding, join, same, sure
+from assistant.dates.said import Said, join, same, sure
 
-_TO = "to|-|till|til|until|untill|through|thru"
-_EVERY = "every|each|each_and_every"
-_OTHER = "every_other|every_second|every_alternate|alternate"
+_TO = "to|-|till|til|until|untill|through|thru|through_to|'_til|-_-"
+_UNTIL = "until|till|til|'_til|untill|through|thru|through_to|up_till|up_to|up_until|ending|ends|and_ending|and_ends"
+_FROM = "from|starting|starting_from|starts|start|beginning|begins|commencing|effective|as_of|as_from|since|first_one"
 # A range that announces itself beats "from" with "five to six", though each of its bare hours costs a guess.
 _ANNOUNCED = -2 * m.GUESS - 5
-
-
-def _every_day_named(said: Said) -> Said | None:
-    if said.keys() - {"doubtful"} == {"part"}:
-        return sure(said, {"every": m.ONE_DAY})
-    if said.keys() & {"nth", "day", "figures"} and not said.keys() & {"offset", "year", "plus"}:
-        return sure(said, {"every": m.YEAR if said.keys() & {"month", "figures"} else m.MONTH})
-    return None
 
 
 def _part_before(said: Said) -> Said:
@@ -46,13 +38,13 @@ def _range(start: Said, end: Said) -> Said | None:
     return sure(m.between_sharing(start, end))
 
 
-def _on_weekdays(said: Said, weekdays: frozenset[int]) -> Said | None:
-    return join(said, {"weekdays": weekdays}) if said["every"].days % 7 == 0 and said["every"].days else None
+def _nights_from(nights: int, said: Said) -> Said | None:
+    return sure(said, _amount_more(nights, m.ONE_DAY))
 
 
-def _except(said: Said, weekdays: frozenset[int]) -> Said | None:
-    usual = frozenset(range(7)) if said["every"] == m.ONE_DAY else said.get("weekdays", frozenset())
-    return {**said, "every": m.WEEK, "weekdays": usual - weekdays} if usual > weekdays else None
+def _amount_more(amount: float, unit: Length) -> Said | None:
+    span = m.length(amount, unit)
+    return m.lasting(span) if span else None
 
 
 _LENGTHS = [
@@ -61,6 +53,13 @@ _LENGTHS = [
     Rule("LENGTH", "DIGITS|DOTTED LETTER", lambda digits, unit: m.length(float(digits), unit)),
     Rule("LENGTH", "AMOUNT UNIT and a half", lambda amount, unit: m.length(amount + 0.5, unit)),
     Rule("LENGTH", "a|one? quarter of? an? hour", m.QUARTER_HOUR),
+    Rule(
+        "LENGTH", "AMOUNT full|whole|clear|uninterrupted|good|solid|straight|entire|consecutive|calendar UNIT", m.length
+    ),
+    Rule("LENGTH", "a good|full|solid|whole LENGTH", same),
+    Rule("LENGTH", "hour and a? half", m.MINUTE.times(90), 3),
+    Rule("LENGTH", "a? half - hour|hr", m.MINUTE.times(30)),
+    Rule("LENGTH", "AMOUNT UNIT and a quarter", lambda amount, unit: m.length(amount + 0.25, unit)),
     Rule("LENGTH", "three quarters of an hour", m.QUARTER_HOUR.times(3)),
     Rule("LENGTH", "AMOUNT hour|hours|h|hr|hrs and? MINUTES", lambda hours, n: m.length(hours * 60 + n, m.MINUTE), 6),
     Rule("LENGTH", "LENGTH '_s|'? time; LENGTH or_so|long", same),
@@ -71,6 +70,7 @@ _LENGTHS = [
     Rule("MOMENT", "in? LENGTH from|after MOMENT", m.counted_from),
     Rule("MOMENT", "LENGTH before|prior_to|ahead_of MOMENT", lambda span, said: m.counted_from(span.times(-1), said)),
     Rule("POINT", "LENGTH POINT", _weeks_on),
+    Rule("PHRASE", "NUMBER night|nights from MOMENT", _nights_from, -9),
     Rule("MOMENT", "week from MOMENT", lambda said: m.counted_from(m.WEEK, said)),
     Rule("POINT", "in NUMBER or|to|- LENGTH", m.UNKNOWN),
     Rule("MOMENT", "on? the? day after MOMENT", lambda said: m.counted_from(m.ONE_DAY, said), 3),
@@ -79,6 +79,11 @@ _LENGTHS = [
     Rule("POINT", "the? last|past|previous LENGTH", m.stretch(-1), 2),
     Rule("POINT", "NUMBER next|coming|upcoming UNIT", _next_units),
     Rule("POINT", "in AMOUNT more UNIT", lambda n, unit: (span := m.length(n, unit)) and {"ahead": span}),
+    Rule("POINT", "for? the|these? next|coming|following AMOUNT PLURAL|WEEKDAY", m.run_of),
+    Rule(
+        "POINT", "for NUMBER PLURAL; NUMBER PLURAL in_a_row|running|in_succession; NUMBER consecutive PLURAL", m.run_of
+    ),
+    Rule("POINT", "for|over the|these? next|coming|following LENGTH", m.stretch(1)),
     Rule("POINT", "the last|past hour", {"stretch": m.ONE_HOUR.times(-1)}),
     Rule("POINT", "the? next|coming hour; within the hour", {"stretch": m.ONE_HOUR}),
     Rule("POINT", "the? next|coming fortnight", {"stretch": m.FORTNIGHT}),
@@ -86,20 +91,27 @@ _LENGTHS = [
     Rule("POINT", "the? next business|working day; the? next workday", {"ahead": m.WORKDAY}),
     Rule("EXTRA", f"for|lasting {ABOUT}? LENGTH", lambda span: {"duration": span}),
     Rule("SHIFT", "by? LENGTH later|after|afterwards|back|more|late; back|later|out|ahead by? LENGTH", m.shift(1)),
-    Rule("SHIFT", f"by {ABOUT}? LENGTH; by|for? another|an_extra LENGTH; plus|+ LENGTH", m.shift(1)),
-    Rule("SHIFT", "for? AMOUNT more UNIT", lambda n, unit: (span := m.length(n, unit)) and {"shift": span}),
-    Rule("SHIFT", "by|for? another|an_extra UNIT", m.shift(1)),
+    Rule(
+        "SHIFT", f"by {ABOUT}? LENGTH; by another|an_extra LENGTH; by another|an_extra UNIT; plus|+ LENGTH", m.shift(1)
+    ),
+    Rule("EXTRA", "for? AMOUNT more|extra UNIT", _amount_more),
+    Rule("EXTRA", "for? another|an_extra|extra|a_further|an_additional LENGTH|UNIT", m.lasting),
     Rule("SHIFT", "by|for? LENGTH earlier|early|sooner|before|beforehand|prior|ahead|forward|in_advance", m.shift(-1)),
-    Rule("SHIFT", "LENGTH before it_starts|it_begins|the_start|that|then", m.shift(-1)),
-    Rule("SHIFT", "LENGTH after that", m.shift(1)),
+    Rule("SHIFT", "LENGTH before it|it_starts|it_begins|the_start|start|that|then|each|each_one", m.shift(-1)),
+    Rule("SHIFT", "LENGTH after that|it|it_ends|it_finishes", m.shift(1)),
     Rule("SHIFT", "LENGTH ahead_of_time|before_hand; forward|forwards|up|earlier|sooner by? LENGTH", m.shift(-1)),
-    Rule("SHIFT", "on? the? day before; on? the previous day", {"shift": Length(days=-1)}),
+    Rule("SHIFT", "on? the? day before|prior; on? the previous day", {"shift": Length(days=-1)}),
     Rule("SHIFT", "on? the? day after; on? the? next|following day", {"shift": m.ONE_DAY}),
-    Rule("SHIFT", "the week before", {"shift": Length(days=-7)}),
-    Rule("SHIFT", "the week after", {"shift": m.WEEK}),
+    Rule("SHIFT", "the? week before|prior", {"shift": Length(days=-7)}),
+    Rule("SHIFT", "the? week after", {"shift": m.WEEK}),
+    Rule("SHIFT", "on? the WEEKDAY SIDE that|it?", m.weekday_beside, -9),
     Rule("SHIFT", "on? the? PART before; on? the previous PART", _part_before),
     Rule("SHIFT", "on? the? next|following PART; the PART after", lambda said: {"shift": m.ONE_DAY, "shifted": said}),
-    Rule("SHIFT", "on? the PART of; that|the_same PART", lambda said: {"shift": Length(), "shifted": said}),
+    Rule(
+        "SHIFT",
+        "on? the? PART of; on|early|later? that|the_same PART",
+        lambda said: {"shift": Length(), "shifted": said},
+    ),
 ]
 
 _RANGES = [
@@ -116,43 +128,17 @@ _RANGES = [
         _to_day_in,
         _ANNOUNCED,
     ),
-    Rule("EXTRA", "MOMENT onwards|onward", m.starting, 3),
+    Rule("EXTRA", "MOMENT onwards|onward|going_forward; from MOMENT on|onwards|onward|forward", m.onward, 2),
+    Rule("EXTRA", "going|moving forward|forwards; from here|then|there on out?; from now on out?", m.ONWARD, 0),
+    Rule("EXTRA", "in the? future; henceforth; permanently; for good", m.ONWARD),
     Rule("EXTRA", "today and tomorrow", m.between(m.TODAY, m.offset("day", 1))),
-    Rule("EXTRA", "until|till|til|untill|through|up_to|up_until|ending|ends|and_ending|and_ends MOMENT", m.until, 8),
-    Rule("EXTRA", "from|starting|starting_from|beginning|as_of|since MOMENT on|onwards|onward?", m.starting, 3),
+    Rule(
+        "EXTRA",
+        f"{_UNTIL} MOMENT",
+        m.until,
+        8,
+    ),
+    Rule("EXTRA", f"{_FROM} MOMENT", m.starting, 3),
 ]
 
-_REPEATS = [
-    *lexicon("WEEKDAYS", {"weekday|weekdays|week_day|week_days|workday|workdays|work_day": m.WORKDAYS}),
-    Rule("WEEKDAYS", "weekend|weekends", m.WEEKEND),
-    Rule("PLURALS", "PLURAL", lambda weekday: frozenset({weekday})),
-    Rule("PLURALS", "PLURALS ,|and|,_and|&? PLURALS", m.more_days),
-    *lexicon("PLURALS", {"weekdays|week_days|workdays|work_days": m.WORKDAYS, "weekends": m.WEEKEND}),
-    *lexicon("PARTS", {"mornings": m.in_part(MORNING), "afternoons": m.in_part(AFTERNOON)}),
-    *lexicon("PARTS", {"evenings": m.in_part(EVENING), "nights": m.in_part(NIGHT)}),
-    Rule("REPEAT", f"on? {_EVERY} WEEKDAYS|PLURALS; on|at|all? PLURALS; weekly|every_week on? WEEKDAYS", m.weekly, 0),
-    Rule("REPEAT", f"{_OTHER} WEEKDAYS|PLURALS", lambda days: m.weekly(days, 2), 0),
-    Rule("REPEAT", "on? WEEKDAYS PARTS", lambda days, part: join(m.weekly(days), part)),
-    Rule("REPEAT", "in_the? PARTS", adding({"every": m.ONE_DAY})),
-    Rule("REPEAT", f"once? {_EVERY} single? UNIT; once? {_EVERY} LENGTH; once a|an|per UNIT", m.every, 2),
-    Rule("REPEAT", f"{_OTHER} UNIT", lambda unit: m.every(unit.times(2))),
-    Rule("REPEAT", "every NTH UNIT", lambda nth, unit: m.every(unit.times(nth)) if 0 < nth < 100 else None),
-    Rule("REPEAT", f"{_EVERY} PART|DATE|HOLIDAY|NTHDAY", _every_day_named, 0),
-    Rule("REPEAT", f"{_EVERY} NTH", lambda day: join(m.day(day), {"every": m.MONTH})),
-    Rule("REPEAT", f"on? NTHDAY of|in? {_EVERY} month; {_EVERY} NTHDAY of the month", _every_day_named, -9),
-    Rule("REPEAT", "every_month|each_month|monthly on NTHDAY", _every_day_named, -9),
-    Rule("MONTHDAY", "the? NTH day?", m.day),
-    Rule("MONTHDAY", "the? last day; the? end", {"day": -1}),
-    Rule("REPEAT", f"on|at? MONTHDAY of {_EVERY} month; {_EVERY} MONTHDAY of the month", m.monthly),
-    Rule("REPEAT", f"on? MONTHDAY and MONTHDAY of {_EVERY} month; every_month|monthly on MONTHDAY", m.monthly),
-    Rule("REPEAT", "every_month|monthly on MONTHDAY and MONTHDAY", m.monthly),
-    Rule("POINT", f"twice a|an|per|{_EVERY} UNIT; NUMBER times a|an|per|{_EVERY} UNIT; twice daily", m.UNKNOWN, -9),
-    Rule("REPEAT", "REPEAT on WEEKDAYS|PLURALS", _on_weekdays, 0),
-    Rule("REPEAT", "REPEAT except|except_on|but WEEKDAYS|PLURALS", _except),
-    *lexicon("REPEAT", {"hourly": m.every(m.ONE_HOUR), "daily|everyday": m.every(m.ONE_DAY)}),
-    *lexicon("REPEAT", {"weekly": m.every(m.WEEK), "biweekly|bi_-_weekly|fortnightly": m.every(m.FORTNIGHT)}),
-    *lexicon("REPEAT", {"monthly": m.every(m.MONTH), "quarterly|every_quarter": m.every(m.QUARTER)}),
-    *lexicon("REPEAT", {"yearly|annually": m.every(m.YEAR), "nightly": {"every": m.ONE_DAY, "part": NIGHT}}),
-]
-
-RULES = [*_LENGTHS, *_RANGES, *_REPEATS]
+RULES = [*_LENGTHS, *_RANGES]

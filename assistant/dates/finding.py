@@ -1,14 +1,13 @@
 """Where the date phrases of a sentence are. None of this needs a clock."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import combinations, islice, pairwise
 
-from assistant.dates.chart import LONGEST, Matches
-from assistant.dates.doubts import ENDINGS, MARKS, is_meant, words
+from assistant.dates.doubts import is_meant, words
 from assistant.dates.grammar import parser
-from assistant.dates.said import Said, is_complete, join
-from assistant.dates.tokens import Token, tokenize
+from assistant.dates.pieces import parse, phrase
+from assistant.dates.said import join
+from assistant.dates.tokens import Token, tokenize, unquoted
 
 Span = tuple[int, int]
 
@@ -16,24 +15,6 @@ MOST_PHRASES = 40
 _UNTIL = words("until till til untill up ending ends")
 _PREPOSITIONS = words("on in at for from by the around about during over all this through out early late 在 从 于")
 _RANGE_WORDS = words("to - till til until through thru and 到 至")
-
-
-@lru_cache(maxsize=1024)
-def parse(text: str) -> Said | None:
-    """What the text says, if all of it is one phrase."""
-    tokens = tokenize(text) if len(text) <= 20 * LONGEST else []
-    opened = any(token.text in "(（" for token in tokens[1:])
-    while tokens and tokens[-1].text in ENDINGS and not (opened and tokens[-1].text in ")）"):
-        tokens.pop()
-    while tokens and tokens[0].text in MARKS:
-        tokens.pop(0)
-    if len(tokens) > LONGEST:
-        return None
-    chart = parser().parse(tokens)
-    for start in (0, *chart[0].get("LEAD", ())):
-        if said := _said(chart, start, len(tokens)):
-            return said
-    return None
 
 
 def find(text: str) -> list[Span]:
@@ -54,17 +35,12 @@ def phrases(text: str) -> list[tuple[Span, ...]]:
     return [tuple(map(sentence.characters, group)) for group in islice(dict.fromkeys(found), MOST_PHRASES)]
 
 
-def _said(chart: list[Matches], start: int, end: int) -> Said | None:
-    match = chart[start].get("PHRASE", {}).get(end)
-    return match.value if match and is_complete(match.value) else None
-
-
 class _Sentence:
     """Here a span counts tokens."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = tokenize(text)
+        self.tokens = tokenize(unquoted(text))
         self.words = [token.text for token in self.tokens]
         self.chart = parser().parse(self.tokens)
 
@@ -83,7 +59,7 @@ class _Sentence:
 
     def with_until(self, span: Span) -> Span:
         start, end = span
-        return (start - 1, end) if self._word(start - 1) in _UNTIL and _said(self.chart, start - 1, end) else span
+        return (start - 1, end) if self._word(start - 1) in _UNTIL and phrase(self.chart, start - 1, end) else span
 
     def parts(self, span: Span) -> Iterator[Span]:
         """The phrase without its preposition, the ends of a range, and the halves that can each stand alone."""
@@ -95,31 +71,31 @@ class _Sentence:
             starts.reverse()
         for cut in range(first + 1, end):
             gap = self._word(cut) in _RANGE_WORDS or self._word(cut) in (",", "的")
-            left = next(((start, cut) for start in starts if _said(self.chart, start, cut)), None)
+            left = next(((start, cut) for start in starts if phrase(self.chart, start, cut)), None)
             right = cut + gap, end
-            if left and _said(self.chart, *right) and (gap or self._is_seam(left, right)):
+            if left and phrase(self.chart, *right) and (gap or self._is_seam(left, right)):
                 yield from (left, right)
-        if len(starts) > 1 and _said(self.chart, first + 1, end):
+        if len(starts) > 1 and phrase(self.chart, first + 1, end):
             yield first + 1, end
 
     def combinations(self, spans: list[Span]) -> Iterator[tuple[Span, ...]]:
         for size in (2, 3):
             for group in combinations(spans, size):
                 apart = all(one[1] < other[0] for one, other in pairwise(group))
-                if apart and join(*(_said(self.chart, *span) for span in group)):
+                if apart and join(*(phrase(self.chart, *span) for span in group)):
                     pieces = (self.text[slice(*self.characters(span))] for span in group)
                     if parse(" ".join(pieces)):
                         yield group
 
     def _is_seam(self, left: Span, right: Span) -> bool:
         """Whether the two say the same apart as together, unlike the halves of "twenty five"."""
-        whole = _said(self.chart, left[0], right[1])
+        whole = phrase(self.chart, left[0], right[1])
         return (
             not self._glued(right[0])
             and whole is not None
             and (
                 whole.keys() - {"doubtful"}
-                == (join(_said(self.chart, *left), _said(self.chart, *right)) or {}).keys() - {"doubtful"}
+                == (join(phrase(self.chart, *left), phrase(self.chart, *right)) or {}).keys() - {"doubtful"}
             )
         )
 
@@ -135,7 +111,7 @@ class _Sentence:
 
     def _stands(self, start: int, end: int) -> bool:
         """Whether these words are a date in this sentence."""
-        said = _said(self.chart, start, end)
+        said = phrase(self.chart, start, end)
         if said is None or self._glued(start) or self._glued(end):
             return False
         return is_meant(said, self.words, self.chart, start, end)

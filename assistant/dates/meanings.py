@@ -30,9 +30,12 @@ TODAY: Said = {"offset": ("day", 0)}
 NOW: Said = {"offset": ("day", 0), "this_time": True}
 DOUBTFUL: Said = {"doubtful": True}
 UNKNOWN: Said = {"unknown": True}
+ONWARD: Said = {"onward": True}
+NO_HOLIDAYS: Said = {"skips": ({"workdays": True},)}
 END_OF_WORK: Said = {"clock": Clock(17 * HOUR, True)}
 WORKDAYS, WEEKEND = frozenset(range(5)), frozenset({5, 6})
-_MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful", "unknown"}
+EVERY_WORKDAY: Said = {"every": WEEK, "weekdays": WORKDAYS, "workdays": True}
+MOMENT_KEYS = DAY_KEYS | HOUR_KEYS | {"zone", "doubtful", "unknown"}
 
 
 def offset(unit: Unit, steps: int) -> Said:
@@ -183,12 +186,17 @@ def beside(weekday: int, side: int, said: Said) -> Said | None:
     return join(said, {"beside": (weekday, side)}) if plain else None
 
 
+def weekday_beside(weekday: int, side: int) -> Said:
+    """As in "the Friday before", of an item that other words name."""
+    return {"shift": ONE_DAY.times(side), "shifted_weekday": weekday}
+
+
 def shifted_to(said: Said, hour: Said) -> Said | None:
     """As in "the day before at seven"."""
     if "shift" not in said or said["shift"].seconds or not hour.keys() <= {"clock", "part"}:
         return None
     shifted = join(said.get("shifted", {}), hour)
-    return {"shift": said["shift"], "shifted": shifted} if shifted else None
+    return {**said, "shifted": shifted} if shifted else None
 
 
 def unless_hour(said: Said) -> Said | None:
@@ -200,13 +208,54 @@ def unless_hour(said: Said) -> Said | None:
 def starting(said: Said) -> Said | None:
     days = only(said, DAY_KEYS)
     rest = without(said, DAY_KEYS | {"doubtful"})
-    if "ahead" in said or "this_time" in said or not days:
+    if not said.keys().isdisjoint({"this_time", "stretch", "more_days"}) or said.get("ahead", Length()).seconds:
         return join(days, rest)
-    return join({"since": days}, rest)
+    return join({"since": days}, rest) if days else rest
+
+
+def onward(said: Said) -> Said | None:
+    """As in "from May on"."""
+    if said == NOW:
+        return ONWARD
+    return join(starting(said), ONWARD if names_day(said) else {"side": "after"})
+
+
+def skipping(said: Said) -> Said | None:
+    """As in "but not the 30th"."""
+    named = without(said, {"doubtful"})
+    return (
+        {"skips": (named,)} if names_day(said) and named.keys() <= DAY_KEYS | {"last", "daily", "more_days"} else None
+    )
+
+
+def skipping_weekdays(weekdays: frozenset[int]) -> Said:
+    return {"skips": ({"weekdays": weekdays},)}
+
+
+def lasting(span: Length) -> Said:
+    return {"duration": span}
+
+
+def so_often(count: int, span: Length) -> Said | None:
+    """As in "twice a day"."""
+    return join(every(span), {"often": count} if count > 1 else {})
+
+
+def run_of(count: int, weekday: int) -> Said | None:
+    """As in "the next three Fridays"."""
+    return {"weekday": weekday, "run": count} if count == int(count) and 1 < count <= 26 else None
+
+
+def week_number(number: int) -> Said | None:
+    return {"week": number} if 1 <= number <= 53 else None
+
+
+def lunar(month_number: int, day_number: int) -> Said:
+    return {"month": month_number, "day": day_number, "lunar": True}
 
 
 def until(said: Said) -> Said | None:
-    if not said.keys() <= _MOMENT_KEYS:
+    if not said.keys() <= MOMENT_KEYS | {"side"}:
         return None
     if "unknown" in said:
         return {"last": UNKNOWN}
@@ -222,7 +271,7 @@ def until(said: Said) -> Said | None:
 
 def between(start: Said, end: Said) -> Said | None:
     """A range whose end may leave out what its start has said."""
-    if not start.keys() <= _MOMENT_KEYS:
+    if not start.keys() <= MOMENT_KEYS:
         return None
     if "clock" in end and not start.keys() & HOUR_KEYS and not (names_day(end) and start == TODAY):
         return None  # "Friday to 5" and "Monday to Friday at 5" are moves, and no ranges
@@ -232,8 +281,12 @@ def between(start: Said, end: Said) -> Said | None:
         return None  # in "4 to June", 4 is no hour
     if start == NOW and not end.keys() & HOUR_KEYS:
         start = TODAY
-    both_doubtful = DOUBTFUL if "doubtful" in start and "doubtful" in end else {}
-    return join(without(start, {"doubtful"}), until(end), both_doubtful)
+    extra: Said = {"doubtful": True} if "doubtful" in start and "doubtful" in end else {}
+    if HOUR_KEYS.isdisjoint(start) and HOUR_KEYS.isdisjoint(end):
+        extra["daily"] = True
+    if "zone" in start and "zone" in end:
+        extra["end_zone"], end = end["zone"], without(end, {"zone"})
+    return join(without(start, {"doubtful"}), until(end), extra)
 
 
 def between_sharing(start: Said, end: Said) -> Said | None:
@@ -258,7 +311,7 @@ def between_sharing(start: Said, end: Said) -> Said | None:
 
 def to_day_number(start: Said, number: int) -> Said | None:
     """As in "May 4 to 8"."""
-    end = day(number)
+    end = join(day(number), only(start, {"lunar"}))
     return between(start, end) if end and "day" in start and not start.keys() & HOUR_KEYS else None
 
 
@@ -298,7 +351,7 @@ def working_week(ends: tuple[int, int], hour: Said) -> Said | None:
 def every(span: Length) -> Said | None:
     """A repeat has one unit, and is no quicker than a minute."""
     if span == WORKDAY:
-        return weekly(WORKDAYS)
+        return EVERY_WORKDAY
     simple = sum(map(bool, span)) == 1 and not span.workdays and not span.seconds % 60
     return {"every": span} if simple else None
 

@@ -1,9 +1,10 @@
 """A repeat as an RRULE, and the days on which it falls."""
 
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from itertools import takewhile
 
-from assistant.dates.clocks import DAY, Length, at, since_midnight
+from assistant.dates.clocks import DAY, Length, add_months, at, since_midnight
 from assistant.dates.conventions import Conventions
 from assistant.dates.days import fits, is_day_of_month
 from assistant.dates.lunar import from_lunar, to_lunar
@@ -26,14 +27,26 @@ def split_pattern(said: Said) -> tuple[Said, Said]:
     """What says on which days it falls, and the rest: "every Monday" and "in June"."""
     keys = {"weekdays", "monthdays"}
     name = frequency(said["every"])[0]
-    if name == "WEEKLY" and "weekdays" not in said and not said.keys() & {"day", "which"}:
+    if name == "WEEKLY" and "weekdays" not in said and not said.keys() & {"day", "figures", "which", "offset"}:
         keys.add("weekday")
-    elif name in ("MONTHLY", "YEARLY"):
-        keys |= {"day"} | ({"nth", "weekday"} if "nth" in said else set()) | ({"month"} if name == "YEARLY" else set())
-    return only(said, keys), without(said, keys)
+    elif name == "MONTHLY" or (name == "YEARLY" and "month" in said):
+        keys |= (
+            {"day", "nth_workday"}
+            | ({"nth", "weekday"} if "nth" in said else set())
+            | ({"month"} if name == "YEARLY" else set())
+        )
+    pattern = only(said, keys)
+    if name == "MONTHLY" and pattern.get("day") == 31:  # a short month must not be passed over
+        pattern["day"] = -1
+    if "monthdays" in pattern:
+        pattern["monthdays"] = frozenset(-1 if day == 31 else day for day in pattern["monthdays"])
+    return pattern, without(said, keys | {"custom"})
 
 
 def falls_on(pattern: Said, day: date) -> bool:
+    if "nth_workday" in pattern:
+        step, first = pattern["nth_workday"], day.replace(day=1)
+        return day == Length(workdays=step).after(first - DAY if step > 0 else add_months(first, 1))
     on_weekday = day.weekday() in pattern.get("weekdays", range(7))
     return (
         on_weekday and any(is_day_of_month(n, day) for n in pattern.get("monthdays", [day.day])) and fits(pattern, day)
@@ -43,6 +56,8 @@ def falls_on(pattern: Said, day: date) -> bool:
 def rule(every: Length, pattern: Said, week_start: int) -> str:
     name, interval = frequency(every)
     weekdays = sorted(pattern.get("weekdays", [pattern["weekday"]] if "weekday" in pattern else []))
+    if "nth_workday" in pattern:
+        weekdays = list(range(5))
     monthdays = sorted(pattern.get("monthdays", [pattern["day"]] if "day" in pattern else []))
     parts = {
         "FREQ": name,
@@ -50,22 +65,25 @@ def rule(every: Length, pattern: Said, week_start: int) -> str:
         "BYMONTH": pattern.get("month", "") if monthdays or weekdays else "",
         "BYMONTHDAY": ",".join(map(str, monthdays)),
         "BYDAY": ",".join(f"{pattern.get('nth', '')}{WEEKDAY_CODES[weekday]}" for weekday in weekdays),
+        "BYSETPOS": pattern.get("nth_workday", ""),
         "WKST": WEEKDAY_CODES[week_start] if week_start and interval > 1 and len(weekdays) > 1 else "",
     }
     return ";".join(f"{key}={value}" for key, value in parts.items() if value)
 
 
-def last_of(rrule: str, start: date, count: int) -> date:
-    """The last of so many occurrences. A rule ends with UNTIL, since some programs never count COUNT down."""
+def occurrences(rrule: str, start: date) -> Iterator[date]:
     from dateutil.rrule import rrulestr
 
-    first = start if isinstance(start, datetime) else datetime.combine(start, time())
-    last: datetime = list(rrulestr(f"{rrule};COUNT={count}", dtstart=first))[-1]
-    return last if isinstance(start, datetime) else last.date()
+    if isinstance(start, datetime):
+        return iter(rrulestr(rrule, dtstart=start))
+    return (each.date() for each in rrulestr(rrule, dtstart=datetime.combine(start, time())))
 
 
 def ending(rrule: str, start: date, last: date) -> str:
-    """UNTIL is a day for a repeat of whole days, and a time in UTC for one with an hour."""
+    """A rule ends with UNTIL, since some programs never count COUNT down.
+
+    That is a day for a repeat of whole days, and a time in UTC for one with an hour.
+    """
     if not isinstance(start, datetime):
         return f"{rrule};UNTIL={last:%Y%m%d}"
     if not isinstance(last, datetime):

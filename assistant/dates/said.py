@@ -23,20 +23,30 @@ class Said(TypedDict, total=False):
     nth: int  # which such weekday of the month; -1 is the last
     nth_week: int
     easter: int  # days from Easter Sunday
+    week: int  # of the year, by ISO 8601
+    nth_workday: int  # of the month; -1 is the last
+    lunar: bool  # the month and the day are of the Chinese calendar
+    leap: bool
+    term: str  # a solar term
+    holiday: tuple[str, str]  # a pattern for its name in a country's calendar, and the country where it is at home
+    custom: str  # a day that some countries keep on another date
+    run: int  # "the next three Fridays"
     which: Literal["this", "next", "last", "coming", "past"]  # said of a weekday, a month or a holiday
     portion: Portion
-    around: Literal["week", "weekend"]  # of the day named
+    around: Literal["week", "weekend", "break"]  # of the day named
     plus: Length  # from the day or hour named: "a week from Friday"
     beside: tuple[int, int]  # a weekday, and on which side of the day named: "the Friday before Christmas"
     since: "Said"  # the first day of a repeat or a range
     last: "Said"  # and its last
+    onward: bool  # "from now on"
 
     clock: Clock
     part: Part
     this_time: bool
     end_clock: Clock
     zone: str | tzinfo
-    side: Literal["before", "by", "after"]
+    end_zone: str | tzinfo
+    side: Literal["before", "by", "within", "after"]
 
     duration: Length
     shift: Length
@@ -44,25 +54,42 @@ class Said(TypedDict, total=False):
     every: Length
     weekdays: frozenset[int]
     monthdays: frozenset[int]
+    workdays: bool  # a repeat that follows the public holidays
     count: int
+    span: Length  # how long a repeat goes on, when each time has a `duration` too
+    within: Length  # how often within each day of a repeat
+    often: int  # "twice a day", which needs its hours named
+    daily: bool  # a run of days, on each of which an hour would repeat
+    skips: tuple["Said", ...]
+
+    more_hours: tuple["Said", ...]
+    more_days: tuple["Said", ...]
+    also: tuple["Said", ...]  # further times, which take what they lack from their neighbours
+    paired: bool  # a range that was only said as two moments, one after the other
+    vague: bool  # "later", which is enough for a look-up only
+    shifted_weekday: int  # "the Friday before"
     doubtful: bool  # words that are a date only where the sentence suggests it: "4", "may", "the second"
-    unknown: bool  # plainly a time, but one that we cannot work out: a lunar date, "twice a day"
+    unknown: bool  # plainly a time, but one that we cannot work out: "in two or three days"
 
 
-CALENDAR_KEYS = frozenset({"year", "month", "months", "day", "figures", "nth", "nth_week", "easter"})
-DAY_KEYS = CALENDAR_KEYS | {"offset", "ahead", "stretch", "weekday", "which", "portion", "around", "plus", "beside"}
+FESTIVAL_KEYS = frozenset({"lunar", "term", "holiday"})
+PICKS_A_DAY = frozenset({"day", "figures", "weekday", "easter", "term", "holiday", "nth_workday"})
+CALENDAR_KEYS = FESTIVAL_KEYS | PICKS_A_DAY - {"weekday"} | {"year", "month", "months", "nth", "nth_week", "week"}
+RELATIVE_KEYS = frozenset({"offset", "ahead", "stretch", "which"})
+DAY_KEYS = CALENDAR_KEYS | RELATIVE_KEYS | {"weekday", "portion", "around", "plus", "beside", "leap", "custom", "run"}
 HOUR_KEYS = frozenset({"clock", "part", "this_time"})
 
 _EXCLUDES: dict[str, Set[str]] = {
     "ahead": CALENDAR_KEYS | {"stretch", "which", "portion"},
-    "stretch": CALENDAR_KEYS | {"offset", "weekday", "portion", "since", "last", "clock", "duration", "plus"},
+    "stretch": CALENDAR_KEYS | {"offset", "weekday", "portion", "last", "plus"},
+    "week": {"month", "day", "figures", "nth", "nth_week", "easter"},
+    "run": {"offset", "day", "figures"},
     "months": {"weekday", "nth_week", "every"},
     "figures": {"month", "day", "nth", "nth_week", "easter", "portion"},
     "easter": {"month", "day", "nth", "nth_week", "portion"},
     "day": {"nth", "nth_week", "portion"},
     "this_time": {"clock", "part", "portion"},
     "unknown": DAY_KEYS - {"offset", "year", "which", "around", "plus", "beside"},
-    "count": {"last"},
 }
 
 
@@ -71,7 +98,7 @@ def only(said: Said, keys: Set[str]) -> Said:
 
 
 def without(said: Said, keys: Set[str]) -> Said:
-    return only(said, said.keys() - keys)
+    return cast(Said, {key: value for key, value in said.items() if key not in keys})
 
 
 def names_day(said: Said) -> bool:
@@ -83,8 +110,7 @@ def offset_unit(said: Said) -> Unit | None:
 
 
 def is_one_day(said: Said) -> bool:
-    picks = not said.keys().isdisjoint({"weekday", "day", "figures", "easter"})
-    return (picks or offset_unit(said) == "day") and "around" not in said
+    return (not PICKS_A_DAY.isdisjoint(said) or offset_unit(said) == "day") and "around" not in said
 
 
 def join(*pieces: Said | None) -> Said | None:
@@ -95,9 +121,9 @@ def join(*pieces: Said | None) -> Said | None:
             return None
         for key, value in piece.items():
             if joined.setdefault(key, value) != value:
-                if key != "part" or not (part := _one_part(joined[key], cast(Part, value))):
+                if not (both := _reconciled(key, joined[key], value)):
                     return None
-                joined[key] = part
+                joined |= both
     said = cast(Said, joined)
     return said if len(said) < 2 or _coherent(said) else None
 
@@ -126,20 +152,41 @@ def is_complete(said: Said) -> bool:
     """Whether it stands alone, needing no more words."""
     if not said:
         return False
-    if "clock" in said and said.keys() & {"month", "year"} and not said.keys() & {"day", "figures", "nth", "easter"}:
-        return "every" in said
+    dated = not said.keys().isdisjoint(PICKS_A_DAY - {"weekday"} | {"nth", "nth_week", "week"})
+    if "lunar" in said and said.keys().isdisjoint({"month", "day", "since"}):
+        return False
     if "every" in said:
         return "shift" not in said or "clock" in said or bool(said["shift"].seconds)
-    if "count" in said or ("zone" in said and "clock" not in said):
+    if "clock" in said and "year" in said and not dated:
         return False
-    undated = said.keys().isdisjoint({"day", "figures", "nth", "nth_week", "easter"})
-    if undated and said.keys() & {"month", "year"} and ("weekday" in said or offset_unit(said) == "day"):
+    if said.keys() & {"count", "skips"} and not (names_day(said) or "clock" in said or "last" in said):
+        return False
+    if "zone" in said and said.keys().isdisjoint({"clock", "end_clock"}):
+        return False
+    if not dated and said.keys() & {"month", "year"} and ("weekday" in said or offset_unit(said) == "day"):
         return False
     if "shift" in said and said["shift"].roughly().total_seconds() > 0 and names_day(said):
         return False  # beside a day, a shift is a lead time
-    if "since" in said and not DAY_KEYS.isdisjoint(said):
+    if "since" in said and not said.keys().isdisjoint(DAY_KEYS - {"weekday", "stretch", "lunar", "run"}):
         return False
-    return "duration" not in said or not ("end_clock" in said or ("last" in said and "clock" not in said))
+    if "duration" not in said:
+        return True
+    return "end_clock" not in said if said["duration"].seconds else "last" not in said
+
+
+def _reconciled(key: str, one: Any, other: Any) -> Said | None:
+    """What two values of one key say, where both can hold."""
+    if key == "part":
+        return {"part": part} if (part := _one_part(one, other)) else None
+    if key == "zone" and isinstance(one, str) != isinstance(other, str):  # an offset, and its name
+        return {"zone": one if isinstance(one, str) else other}
+    if key == "skips":
+        return {"skips": one + other} if len(one + other) < 9 else None
+    if key in ("duration", "every"):
+        short, long = sorted((one, other), key=Length.roughly)
+        if short.seconds and not long.seconds:
+            return {"duration": short, "span": long} if key == "duration" else {"within": short, "every": long}
+    return None
 
 
 def _one_part(one: Part, other: Part) -> Part | None:
@@ -153,6 +200,8 @@ def _coherent(said: Said) -> bool:
     if any(key in _EXCLUDES and not _EXCLUDES[key].isdisjoint(said) for key in said):
         return False
     if "clock" in said and settled_clock(said) is None:
+        return False
+    if "stretch" in said and said["stretch"].seconds and not said.keys().isdisjoint({"clock", "since", "duration"}):
         return False
     if "ahead" in said:
         if said.get("offset", ("day", 0)) != ("day", 0):

@@ -1,6 +1,6 @@
 """A date phrase, resolved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -47,11 +47,12 @@ class When:
     lunar: tuple[int, int] | None = None  # the lunar month and day, if it was said so; `repeat` then follows them
     workdays: bool = False  # a repeat on working days, which follows the country's holidays
     weekday: bool = False  # the day was named by its weekday alone, so the week is only a guess
+    shifted_weekday: int | None = None  # "the Friday before": the first such day that `shift` reaches or passes
 
     def moved(self, old: date) -> date:
-        """The new start of an item that started at `old`, keeping whatever was not said."""
+        """The new start of an item that started at `old`, keeping whatever was not said. A length alone postpones."""
         if self.start is None:
-            return self.shifted(old)
+            return (self if self.shift is not None else replace(self, shift=self.duration)).shifted(old)
         day = self._moved_day(day_of(self.start), day_of(old))
         if isinstance(self.start, datetime):
             if self.names_day and self.names_half_day and not self.period:
@@ -71,6 +72,8 @@ class When:
             moment = start if isinstance(start, datetime) else _on(start, timedelta(), start)
             return Length(self.shift_months, seconds=round(shift.total_seconds())).after(moment)
         moved = Length(self.shift_months, shift.days).after(start)
+        while self.shifted_weekday not in (None, moved.weekday()):
+            moved += DAY if shift.days > 0 else -DAY
         return (
             _on(day_of(moved), since_midnight(self.shifted_clock), start) if self.shifted_clock is not None else moved
         )
@@ -84,9 +87,8 @@ class When:
             return start, end
         first, last = self.part_of_day or (time(), LAST_MINUTE)
         closing = DAY if last == LAST_MINUTE else since_midnight(last)
-        return at(start, since_midnight(first), now.tzinfo), at(
-            self.end - DAY if self.end else start, closing, now.tzinfo
-        )
+        last_day = self.end - DAY if self.end else start
+        return at(start, since_midnight(first), now.tzinfo), at(last_day, closing, now.tzinfo)
 
     def at_default_hour(self, now: datetime | None = None) -> datetime:
         """When a reminder rings. With no hour said, that is the usual one, or soon if today is already past it."""

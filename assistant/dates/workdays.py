@@ -1,5 +1,7 @@
 """Working days and public holidays in the user's country."""
 
+import warnings
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,18 +25,24 @@ class Workday(NamedTuple):
 def workday(day: date, conventions: Conventions, language: "Language" = "en") -> Workday:
     if (calendar := _calendar(country(conventions), language)) is None:
         return Workday(day.weekday() < 5, guessed=True)
-    works = calendar.is_working_day(day)
+    with warnings.catch_warnings(action="ignore"):  # of a year for which some festivals are not known
+        working = calendar.is_working_day(day)
     # China's days off are decreed year by year, and each decree moves some working days to a weekend.
     decreed = calendar.country != "CN" or any(each.year == day.year for each in calendar.weekend_workdays)
     known = decreed and calendar.start_year <= day.year <= calendar.end_year
-    return Workday(works, calendar.get(day), works and day.weekday() in calendar.weekend, not known)
+    return Workday(working, calendar.get(day), working and day.weekday() in calendar.weekend, not known)
 
 
-def public_holidays(year: int, conventions: Conventions) -> dict[date, str]:
+def works(conventions: Conventions) -> Callable[[date], bool]:
+    return lambda day: workday(day, conventions).works
+
+
+def public_holidays(year: int, code: str) -> dict[date, str]:
     """With their names in English."""
-    if (calendar := _calendar(country(conventions), "en")) is None:
+    if (calendar := _calendar(code, "en")) is None:
         return {}
-    return {day: calendar[day] for day in calendar[date(year, 1, 1) : date(year + 1, 1, 1)]}
+    with warnings.catch_warnings(action="ignore"):
+        return {day: calendar[day] for day in calendar[date(year, 1, 1) : date(year + 1, 1, 1)]}
 
 
 def country(conventions: Conventions) -> str:

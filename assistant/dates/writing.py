@@ -15,6 +15,7 @@ _WEEKDAYS = {
 }
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_WORKDAY = "WD"  # stands among those codes for whichever of Monday to Friday is the nth of its month
 _CHINESE_PARTS = ((18, "晚上"), (13, "下午"), (12, "中午"), (6, "上午"), (0, "凌晨"))
 _LENGTHS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))
 _FREQUENCIES = {
@@ -75,6 +76,8 @@ def describe_duration(delta: timedelta, language: "Language") -> str:
 def describe_repeat(rrule: str, language: "Language") -> str:
     """As in "every 2 weeks on Mon, Thu until 30 Jun 2027". A rule with rarer parts is just said to repeat."""
     parts = dict(part.partition("=")[::2] for part in rrule.upper().removeprefix("RRULE:").split(";") if part)
+    if parts.get("BYSETPOS") and set(parts.get("BYDAY", "").split(",")) == set(_CODES[:5]):
+        parts["BYDAY"] = parts.pop("BYSETPOS") + _WORKDAY
     plain = parts.keys() <= {"FREQ", "INTERVAL", "BYDAY", "BYMONTHDAY", "BYMONTH", "UNTIL", "COUNT", "WKST"}
     try:
         if plain:
@@ -122,7 +125,10 @@ def _is_every_workday(parts: dict[str, str]) -> bool:
 
 def _weekdays(parts: dict[str, str], language: "Language") -> list[tuple[int, str]]:
     codes = filter(None, parts.get("BYDAY", "").split(","))
-    return [(int(code[:-2] or 0), _WEEKDAYS[language][_CODES.index(code[-2:])]) for code in codes]
+    names = dict(zip(_CODES, _WEEKDAYS[language], strict=True)) | {
+        _WORKDAY: "工作日" if language == "zh" else "weekday"
+    }
+    return [(int(code[:-2] or 0), names[code[-2:]]) for code in codes]
 
 
 def _numbers(parts: dict[str, str], key: str) -> list[int]:
@@ -140,12 +146,14 @@ def _local(moment: date, now: datetime) -> date:
 
 def _date(day: date, language: "Language", with_year: bool) -> str:
     if language == "zh":
-        return f"{day.year}年" * with_year + f"{day.month}月{day.day}日"
-    return f"{day.day} {_MONTHS[day.month - 1]}" + f" {day.year}" * with_year
+        text = f"{day.month}月{day.day}日"
+        return f"{day.year}年{text}" if with_year else text
+    text = f"{day.day} {_MONTHS[day.month - 1]}"
+    return f"{text} {day.year}" if with_year else text
 
 
 def _counted(count: int, unit: str) -> str:
-    return f"{count} {unit}{'s' * (count != 1)}"
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"
 
 
 def _ordinal(number: int) -> str:
