@@ -38,8 +38,8 @@ def listed(first="2027-03-10", end="2027-04-01"):
     return [(entry["start"][:16], entry["title"]) for entry in agenda.function(Context.current(), first, end).data]
 
 
-def starts(*window):
-    return [start for start, _ in listed(*window)]
+def starts(*window, **edges):
+    return [start for start, _ in listed(*window, **edges)]
 
 
 def vdir():

@@ -10,7 +10,7 @@ from .entries import EVENT, REMINDER, Entry
 from .store import Store
 from .wording import Words
 
-BETWEEN_NAMES = re.compile(r"\s*(?:[,;，；、&+]|\b(?:and|plus)\b|以及|还有|和)\s*", re.IGNORECASE)
+BETWEEN_NAMES = re.compile(r"\s*(?:[,;，；、&+]|(?a:\b(?:and|plus)\b)|以及|还有|和)\s*", re.IGNORECASE)
 
 
 def kept(store: Store, kind: str, keep: str, chosen: Sequence[Entry]) -> set[Entry]:

@@ -113,6 +113,10 @@ def _names(store: Store, wish: Wish) -> list[str | None]:
 
 
 def _targets(store: Store, wish: Wish) -> list[Target]:
+    period = wish.period
+    if wish.series and wish.is_named and period and wish.names_days and not isinstance(period.start, datetime):
+        is_one_date = not (period.end or period.also or period.weekday or period.repeat or period.part_of_day)
+        wish = replace(wish, period=replace(period, onward=True)) if is_one_date else wish
     try:
         entries = _entries(store, wish)
     except NotFound:

@@ -15,6 +15,7 @@ from .wording import Words
 
 IMMINENT = DAY + DAY // 2  # an event this near is the one on the user's mind…
 DISTANT = 4 * DAY  # …if its rival comes this much later
+A_WEEK = 7 * DAY
 
 
 class Leaning(NamedTuple):
@@ -40,7 +41,7 @@ def settle(store: Store, kind: str, text: str | None, found: Sequence[Entry], le
         found = [entry for entry in found if not entry.undated and entry.day == day.date()] or found
     if len({entry.title.casefold() for entry in found}) > 1:
         firsts = finding.once_each(found)
-        obvious = kind == EVENT and named and not leaning.narrowed and _stands_out(store, firsts)
+        obvious = kind == EVENT and named and not leaning.narrowed and _stands_out(store, said, firsts)
         chosen = firsts[0] if obvious else _ask(store, firsts, narrowed=True)
         found = [entry for entry in found if entry.series == chosen.series]
     if leaning.in_bulk or (leaning.together and all(entry.repeats for entry in found)):
@@ -64,8 +65,10 @@ def _named_day(time: When | None) -> datetime | None:
     return time.start if time and time.names_day and not time.period and isinstance(time.start, datetime) else None
 
 
-def _stands_out(store: Store, events: Sequence[Entry]) -> bool:
-    return events[0].at - store.now <= IMMINENT and events[1].at - events[0].at >= DISTANT
+def _stands_out(store: Store, said: set[str], events: Sequence[Entry]) -> bool:
+    """Of several games, "the game" is the next one."""
+    near = A_WEEK if said <= vocabulary.ACTIVITIES.keys() else IMMINENT
+    return events[0].at - store.now <= near and events[1].at - events[0].at >= DISTANT
 
 
 def _ask(store: Store, found: Sequence[Entry], *, narrowed: bool) -> Entry:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def _word_pattern() -> re.Pattern[str]:
 def words_of(text: str) -> tuple[str, ...]:
     """Without fillers. Chinese comes as single characters, but for names and the words of the vocabulary."""
     for pattern, word in _RESPELT.items():
-        text = re.sub(pattern, word, text, flags=re.IGNORECASE)
+        text = re.sub(pattern, word, text, flags=re.IGNORECASE | re.ASCII)
     joined = re.sub(f"(?<=[{_HAN}]) (?=[{_HAN}])", "", " ".join(terms(text)))
     return tuple(_listed(word) for word in _word_pattern().findall(joined) if word not in known.FILLERS)
 
@@ -104,7 +104,7 @@ def fits(kind: str, text: str, records: Iterable[Record], *, lenient: bool = Fal
     """Those that the words may mean, by `Record.words`. It is `lenient` where a day has narrowed them down."""
     distinct = {record.words: record for record in records}
     search = _Search(kind, text, {term for words in distinct for term in words.split()}, lenient)
-    near = {words: record for words, record in distinct.items() if not search.clues.isdisjoint(words.split())}
+    near = {words: record for words, record in distinct.items() if search.may_fit(words.split())}
     for record in near.values():
         search.count(record)
     return {words: fit for words, record in near.items() if (fit := search.fit(record))}
@@ -113,12 +113,26 @@ def fits(kind: str, text: str, records: Iterable[Record], *, lenient: bool = Fal
 class _Search:
     def __init__(self, kind: str, text: str, stored_terms: Collection[str], lenient: bool) -> None:
         self.kind, self.lenient, self.words = kind, lenient, said(kind, text)
-        self.names = {word for name in re.findall(r"\b[A-Z][a-z]+", text) for word in terms(name)}
+        self.names = {word for name in re.findall(r"[A-Z][a-z]+", text) for word in terms(name)}
         self.telling = [word for word in self.words if self._tells(word)]
         self.forms = {word: self._forms(word, stored_terms) for word in self.words}
         self.clues = {term for forms in self.forms.values() for form in forms for term in terms(form)}
         self.clues |= {"1", "one"} if "1on1" in self.forms else set()
         self.titles_with: Counter[str] = Counter()
+        capitals = {word.casefold() for word in re.findall("(?<![A-Za-z])[A-Z]{2,4}(?![A-Za-z])", text)}
+        unknown = (word for word in self.telling if word not in stored_terms)
+        self.initials = [word for word in unknown if word in capitals or re.fullmatch("[b-df-hj-np-tv-xz]{2,4}", word)]
+
+    def may_fit(self, own: Sequence[str]) -> bool:
+        return not self.clues.isdisjoint(own) or (bool(self.initials) and self._shortened(own) != list(own))
+
+    def _shortened(self, words: Sequence[str]) -> list[str]:
+        """With the user's initials, such as "PT", in place of the words that they stand for."""
+        words = list(words)
+        for initials in self.initials:
+            if (at := "".join(word[0] for word in words).find(initials)) >= 0:
+                words[at : at + len(initials)] = [initials]
+        return words
 
     def _tells(self, word: str) -> bool:
         plain = known.ACTIVITIES, known.PARTICLES, known.LOOSE_WORDS[self.kind], known.KIND_WORDS[self.kind]
@@ -149,7 +163,7 @@ class _Search:
         self.titles_with.update(self._shared(words_of(record.title)).keys())
 
     def fit(self, record: Record) -> Fit | None:
-        title, place = words_of(record.title), words_of(record.location)
+        title, place = self._shortened(words_of(record.title)), words_of(record.location)
         in_title = self._shared(title)
         shared = self._shared(place) | in_title
         pairs = {frozenset(pair) for words in (title, place) for pair in pairwise(words)}
@@ -184,6 +198,8 @@ class _Search:
         others = [word for word in spare if self._tells(word)]
         doing_said, doing_stored = _activities(self.words), _activities(title)
         differs = doing_said and doing_stored and doing_said.isdisjoint(doing_stored)
+        if self.kind == REMINDER and "call" in doing_said - doing_stored and others:
+            return False  # ringing the insurer does not renew the insurance
         share = _size(found) / _size(self.telling)
         if not found or (differs and (lacking or (others and _size(found) <= _size(others)))):
             return False

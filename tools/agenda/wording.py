@@ -1,6 +1,7 @@
 """Events and reminders in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import groupby
 
@@ -48,6 +49,10 @@ class Words:
         return "–".join(dates.describe_clock(each, self.ctx.language, self.ctx.conventions) for each in times)
 
     def period(self, period: When) -> str:
+        if period.also:
+            return self.listed([self.period(each) for each in (replace(period, also=()), *period.also)])
+        if period.start and (period.onward or period.repeat):
+            return self("time_from", when=self.span(period.start))
         if period.start and not period.part_of_day:
             return self.span(period.start, period.end)
         return self.span(*period.window(self.ctx.now))
@@ -162,8 +167,15 @@ def warn_if_silent(ctx: Context, due: datetime) -> None:
 
 
 def one_time(ctx: Context, time: When) -> When:
-    """An item can be moved to only one time."""
-    return ask_time(ctx, say(ctx.language, "which_one_time")) if time.also else time
+    """The time to which an item is moved: there can be only one, and "until Friday" means Friday."""
+    if time.also:
+        return ask_time(ctx, say(ctx.language, "which_one_time"))
+    if time.start is None or time.end is None or time.period or time.duration or time.repeat:
+        return time
+    if isinstance(time.start, datetime) and isinstance(time.end, datetime):
+        is_until = time.start == ctx.now or not dates.since_midnight(time.start)
+        return When(time.end, names_day=time.end.date() != ctx.now.date()) if is_until else time
+    return When(time.end - dates.DAY) if time.start == ctx.now.date() else time
 
 
 def ask_time(ctx: Context, prompt: str) -> When:
