@@ -78,9 +78,7 @@ class Settings:
         except RuntimeError as error:
             raise UsageError(f"{environment.config_file()}: {key} begins with an unknown ~user.") from error
         if settings_schema.must_exist(key) and (self.get(key) or folder.is_symlink()) and not folder.exists():
-            raise AssistantError(
-                f"The folder {folder} is not there. Connect its disk, or make it, or change {key}."
-            )
+            raise AssistantError(f"The folder {folder} is not there. Connect its disk, or make it, or change {key}.")
         return folder
 
 

@@ -74,7 +74,7 @@ def act(ring: Ring, action: int) -> Result:
 
     def press(job: Job) -> Result | None:
         notice = next((each for each in job.function(ctx) if str(each.key) == ring.key), None)
-        return notice and (notice.actions[action].run(ctx) or Result())
+        return None if notice is None else notice.actions[action].run(ctx) or Result()
 
     if job is None or (result := _within_job(job, ctx, press, job)) is None:
         raise NotFound(say(ctx.language, "dealt_with", title=ring.title))

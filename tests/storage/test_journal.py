@@ -167,8 +167,7 @@ def test_as_many_undos_as_actions_restore_every_byte(monkeypatch, actions):
         for tool, arguments in actions:
             before = snapshot(folder)
             try:
-                call(tool, **arguments)
-                states.append(before)
+                states += [before] if call(tool, **arguments).changes else []
             except AssistantError:
                 assert snapshot(folder) == before
         for before in reversed(states):

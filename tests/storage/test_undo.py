@@ -64,6 +64,15 @@ def test_an_unknown_name_undoes_nothing(folder, put, talk):
     assert held(folder) == ["note"]
 
 
+def test_bringing_back_what_is_there_never_removes_it(folder, put, talk):
+    talk(sure("write", name="shopping"))
+    assert talk(sure("undo", what="shopping")).status is Status.NEEDS_CONFIRMATION
+    put(shopping=None)
+    talk(sure("undo", what="shopping"))
+    assert talk(sure("undo", what="shopping"), confirm=User(Consent.YES)).status is Status.NOT_FOUND
+    assert held(folder) == ["shopping"]
+
+
 def test_one_item_of_several_comes_back_and_then_the_rest(folder, put):
     put(a=b"SUMMARY:Dentist\n", b=b"SUMMARY:Choir\n", c=b"SUMMARY:Swim\n")
     put(3, a=None, b=None, c=None)

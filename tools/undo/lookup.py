@@ -25,11 +25,15 @@ class Found(NamedTuple):
 
 
 def find(words: str) -> Found | None:
-    """The last change to the item. An addition is taken back only if no item of that name can be brought back."""
-    steps = [step for step in islice(history.steps(), MOST_STEPS) if step.state == "done" or restores(step)]
+    """The last change to the item. An addition is taken back only if it is the very last step, and nothing of that name
+    can be brought back instead.
+    """
+    recent = list(islice(history.steps(), MOST_STEPS))
+    steps = [step for step in recent if step.state == "done" or restores(step)]
     if not key_terms(words, GENERIC):
         return next((Found(step, True, step is steps[0]) for step in steps if restores(step)), None)
-    if not (fitting := list(_fitting(words, steps))):
+    fitting = [each for each in _fitting(words, steps) if each[0].request == recent[0].request or not removes(each[0])]
+    if not fitting:
         return None
     chosen = fitting[0]
     if all(part.change.before is None for part in chosen[0].parts):
@@ -39,10 +43,20 @@ def find(words: str) -> Found | None:
 
 def restores(step: history.Step) -> bool:
     """Whether turning it would bring something back, and take nothing away."""
-    turned = [part.change.inverse() if step.state == "done" else part.change for part in step.parts]
-    return step.state != "skipped" and all(
-        change.after is not None and set(_lines(change.before)) <= set(_lines(change.after)) for change in turned
-    )
+    return step.state != "skipped" and all(map(_only_adds, _turned(step)))
+
+
+def removes(step: history.Step) -> bool:
+    """Whether turning it would take something away, and bring nothing back."""
+    return all(_only_adds(change.inverse()) for change in _turned(step))
+
+
+def _turned(step: history.Step) -> list[Change]:
+    return [part.change.inverse() if step.state == "done" else part.change for part in step.parts]
+
+
+def _only_adds(change: Change) -> bool:
+    return change.after is not None and set(_lines(change.before)) <= set(_lines(change.after))
 
 
 def names(step: history.Step) -> list[str]:

@@ -53,6 +53,8 @@ def named(ctx: Context, what: str) -> Result:
         if not (change := lookup.lines_put_back(step, path.read_bytes() if path.is_file() else None)):
             raise
         result = replace(_told(ctx, f"{key}_done", summaries), changes=[change])
+    if lookup.removes(step):
+        return replace(result, caveat=say(ctx.language, "takes_away"))
     return result if found.certain else _doubted(ctx, step, result)
 
 
