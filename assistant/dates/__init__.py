@@ -2,12 +2,13 @@
 
 from assistant.dates.clocks import DAY, HALF_DAY, HOUR, add_months, at, day_of, since_midnight, usual_clock
 from assistant.dates.conventions import Conventions
-from assistant.dates.finding import find, phrases
+from assistant.dates.descriptions import describe, describe_clock, describe_duration, describe_repeat, describe_span
+from assistant.dates.festivals import days_off
+from assistant.dates.interpretation import read
 from assistant.dates.lunar import LunarDate, describe_lunar, festival, from_lunar, to_lunar
-from assistant.dates.reading import read
+from assistant.dates.mentions import find, phrases
 from assistant.dates.when import When
 from assistant.dates.workdays import Workday, workday
-from assistant.dates.writing import describe, describe_clock, describe_duration, describe_repeat, describe_span
 
 __all__ = [
     "DAY",
@@ -20,6 +21,7 @@ __all__ = [
     "add_months",
     "at",
     "day_of",
+    "days_off",
     "describe",
     "describe_clock",
     "describe_duration",

@@ -1,16 +1,18 @@
-"""Lists of reminders."""
+"""Lists of reminders and to-dos, and questions about them."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
-from assistant.plugin import Context, Listing, Period, Result, Row, When, glance, tool
+from assistant.plugin import Context, Listing, Period, Result, Row, When, dates, glance, tool
 
-from . import finding
+from . import finding, lookup
+from .answers import Answers
 from .entries import REMINDER, Entry
+from .schedule import about_named
 from .store import Store
 from .wording import MOST_LISTED
-from .changing import wording
 
 GLANCED = 5
 MOST_OVERDUE = 10  # in a list that must be cut, so that old ones do not crowd out the coming ones
@@ -21,7 +23,7 @@ def list_reminders(
     ctx: Context,
     date: Period | None = None,
     query: str = "",
-    state: Literal["past", "overdue", "open", "done"] | None = None,
+    state: finding.State | None = None,
     ask: Literal["when", "next", "count"] | None = None,
 ) -> Result:
     """Show reminders, alarms and to-dos.
@@ -33,34 +35,87 @@ def list_reminders(
         ask: what is asked about them
     """
     store = Store(ctx)
-    if reminders := listed(store, date, query):
-        return show(store, reminders)
-    return Result(str(finding.not_found(store, REMINDER, query, date)))
-
-
-def listed(store: Store, period: When | None = None, query: str = "") -> list[Entry]:
-    """In time order. A period that holds the present brings what is overdue with it."""
-    if period is None:
-        return finding.containing(REMINDER, query, finding.open_reminders(store))
-    found, (start, end) = finding.during(store, REMINDER, period), period.window(store.ctx.now)
-    if start <= store.ctx.now < end:
-        earlier = [entry for entry in finding.open_reminders(store) if entry.at < start.timestamp()]
-        found = [entry for entry in earlier if not entry.record.is_alarm] + found
-    return finding.containing(REMINDER, query, found)
-
-
-def show(store: Store, reminders: Sequence[Entry], most: int = MOST_LISTED, most_overdue: int = MOST_OVERDUE) -> Result:
-    words = wording(store.ctx)
-    overdue = bisect_left(reminders, store.now, key=lambda entry: entry.at)
-    first = max(0, min(overdue - most_overdue, len(reminders) - most))
-    shown = reminders[first : first + most]
-    views = [words.listing(shown), *words.more(len(reminders) - len(shown))]
-    return Result(words("reminders"), views, [words.item(entry) for entry in shown])
+    words, named = Answers(store), lookup.is_named(query)
+    if named and state in {None, "open"}:
+        return about_named(words, REMINDER, query, date, ask)
+    if ask == "when" and not (date or state or named) and (entry := lookup.in_focus(store)):
+        return words.one(entry)
+    found = finding.containing(
+        REMINDER, query if named or finding.is_loose(REMINDER, query) else "", listed(store, date, state)
+    )
+    if named and not found:
+        return about_named(words, REMINDER, query, None, None)
+    if named and not found[1:]:
+        return words.one(found[0])
+    if ask == "next":
+        coming = [entry for entry in lookup.every_time(store, found) if not (entry.undated or entry.is_over(store.now))]
+        if coming:
+            return words.one(coming[0], ask)
+    result = show(store, found[-MOST_LISTED:] if state == "done" else found)
+    return replace(result, reply=_summary(words, found, date, state))
 
 
 @glance(order=20)
 def next_reminders(ctx: Context) -> Result:
-    store, words = Store(ctx), wording(ctx)
-    reminders = listed(store)
-    views = show(store, reminders, GLANCED, GLANCED // 2).views if reminders else [Listing([Row(words("none"))])]
-    return Result(words("heading"), views)
+    store = Store(ctx)
+    dated = [entry for entry in listed(store) if not entry.undated]
+    words = Answers(store)
+    views = show(store, dated, GLANCED, GLANCED // 2).views if dated else [Listing([Row(words("glance_none"))])]
+    return Result(words("glance_reminders"), views)
+
+
+@glance(order=25)
+def open_todos(ctx: Context) -> Result:
+    store = Store(ctx)
+    words, found = Answers(store), todos(store)
+    rows = [Row(words.title(entry)) for entry in found[:GLANCED]] or [Row(words("glance_none"))]
+    return Result(words("glance_todos"), [Listing(rows), *words.more(len(found) - GLANCED)])
+
+
+def todos(store: Store) -> list[Entry]:
+    return [entry for entry in finding.open_reminders(store) if entry.undated]
+
+
+def overdue(store: Store) -> list[Entry]:
+    """An alarm that has rung is owed to nobody."""
+    return [entry for entry in lookup.open_reminders(store) if entry.is_over(store.now) and not entry.record.is_alarm]
+
+
+def listed(store: Store, period: When | None = None, state: finding.State | None = None) -> list[Entry]:
+    """In time order. A period that holds the present brings what is overdue with it."""
+    start, end = period.window(store.ctx.now) if period else (store.ctx.now, store.ctx.now)
+    holds_now = start <= store.ctx.now < end
+    if state == "overdue" and (period is None or holds_now):
+        return overdue(store)
+    if period is None and state in {None, "open"}:
+        return lookup.open_reminders(store)
+    found = finding.pool(store, REMINDER, period, state)
+    if state not in {None, "open"} or not holds_now:
+        return found
+    return [entry for entry in overdue(store) if entry.at < start.timestamp()] + found
+
+
+def show(store: Store, reminders: Sequence[Entry], most: int = MOST_LISTED, most_overdue: int = MOST_OVERDUE) -> Result:
+    words = Answers(store)
+    late = bisect_left(reminders, store.now, key=lambda entry: entry.at)
+    first = max(0, min(late - most_overdue, len(reminders) - most))
+    shown = reminders[first : first + most]
+    views = [*words.table(shown, most=most), *words.more(len(reminders) - len(shown))]
+    return Result(words("heading_reminders"), views, [words.item(entry) for entry in shown])
+
+
+def _summary(words: Answers, found: Sequence[Entry], period: When | None, state: finding.State | None) -> str:
+    store = words.store
+    when = words("for_period", when=words.period(period)) if period else ""
+    if state not in {None, "open"}:
+        return words(f"{state}_{'some' if found else 'none'}", count=words.counted(REMINDER, len(found)), when=when)
+    start, end = period.window(words.ctx.now) if period else (None, None)
+    earlier = sum(entry.at < start.timestamp() for entry in found) if start else 0
+    late = sum(entry.is_over(store.now) and not entry.record.is_alarm for entry in found)
+    undated = len(todos(store)) if start and end and start <= words.ctx.now < end and end - start >= dates.DAY else 0
+    count = words.counted(REMINDER, len(found) - earlier)
+    return words.join(
+        words("open_some" if len(found) > earlier else "open_none", count=count, when=when),
+        words("overdue_earlier", count=earlier) if earlier else words("overdue_among", count=late) if late else "",
+        words("undated_besides", count=words.counted("todo", undated)) if undated else "",
+    )

@@ -1,14 +1,17 @@
-"""What is on, and when the user is free."""
+"""Questions about the calendar."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal
 
-from assistant.dates.clocks import DAY, HOUR, at, since_midnight
-from assistant.plugin import Context, Listing, Period, Result, Row, View, When, glance, tool
+from assistant.plugin import Context, Listing, NotFound, Period, Result, Row, View, When, dates, glance, tool
 
-from . import finding
-from .entries import EVENT, REMINDER, Entry, aware
+from . import finding, lookup, tallies
+from .almanac import describe_day
+from .answers import Answers
+from .availability import Availability
+from .entries import EVENT, REMINDER, Entry
 from .store import Store
 from .wording import MOST_LISTED, Words
 
@@ -16,8 +19,7 @@ Ask = Literal[
     "next", "first", "final", "when", "where", "end", "length", "last", "count", "hours", "clashes", "busiest", "until"
 ]
 
-SHORTEST_GAP = timedelta(minutes=15)
-MOST_FREE_DAYS = 31
+OF_ONE_ITEM = frozenset({"when", "where", "end", "length", "until"})
 
 
 @tool(risk="read", kind="event", verb="find")
@@ -38,98 +40,145 @@ def query_schedule(
         free: asks for free time
         ask: what is asked
     """
-    store, words = Store(ctx), Words(ctx)
-    period = date or When(ctx.now.date())
-    if free:
-        return _free_time(store, period)
-    if not finding.names_something(EVENT, query):
-        return _day(store, period, look_ahead=date is None)
-    pool = finding.during(store, EVENT, date) if date else store.current(EVENT, store.now)
-    if found := finding.containing(EVENT, query, pool):
-        return _matches(words, words("found", query=query), found)
-    missing = words("nothing_called_then" if date else "nothing_called", query=query, when=words.period(period))
-    if finding.is_loose(EVENT, query):
-        return _day(store, period, look_ahead=date is None, lead=missing)
-    if coming := finding.containing(EVENT, query, store.current(EVENT, store.now)) if date else []:
-        return _matches(words, words.join(missing, words("at_other_times")), coming)
-    past = finding.ever_called(store, EVENT, query)[-1:]
-    return _matches(words, words.join(missing, words("last_was") if past else ""), past)
+    words = Answers(Store(ctx))
+    wanted, named = _duration(length), lookup.is_named(query)
+    at_an_hour = ask == "clashes" and not named and date is not None and isinstance(date.start, datetime)
+    if free or wanted or at_an_hour:
+        if ask == "next" and not (date or wanted):
+            wanted = timedelta(minutes=ctx.settings["calendar.event_minutes"])
+        return Availability(words, date, wanted, query if named else "").answer(total=ask == "hours")
+    if named:
+        return about_named(words, EVENT, query, date, ask)
+    return _about_any(words, query, date, ask)
 
 
 @glance(order=10)
 def today(ctx: Context) -> Result:
     words, day = Words(ctx), ctx.now.date()
-    events = Store(ctx).between(EVENT, day, day + DAY)[:MOST_LISTED]
+    events = Store(ctx).between(EVENT, day, day + dates.DAY)[:MOST_LISTED]
     rows = [words.row(event, day) for event in events] or [Row(words("no_events"))]
     return Result(words("today"), [Listing(rows)])
 
 
-def _matches(words: Words, reply: str, found: Sequence[Entry]) -> Result:
-    shown = found[:MOST_LISTED]
-    views = [words.listing(shown), *words.more(len(found) - len(shown))] if shown else []
-    return Result(reply, views, [words.item(entry) for entry in shown])
+def about_named(words: Answers, kind: str, query: str, period: When | None, ask: str | None) -> Result:
+    """Raises NotFound when the words name nothing that is stored, nor a holiday."""
+    store = words.store
+    result = _tally(words, kind, query, period, ask) or lookup.answer(store, kind, query, period, ask)
+    if result:
+        return result
+    try:
+        return lookup.holiday(store, query, period, ask)
+    except NotFound:
+        if period is None or not finding.during(store, kind, period):
+            raise
+    # The user's word for it may be nowhere in its title.
+    day = overview(words, period)
+    return replace(day, reply=words.join(words("unknown", query=query), day.reply))
 
 
-def _day(store: Store, period: When, *, look_ahead: bool, lead: str = "") -> Result:
-    words, (start, end) = Words(store.ctx), period.window(store.ctx.now)
-    events, reminders = finding.during(store, EVENT, period), store.between(REMINDER, start, end)
-    shown = events[:MOST_LISTED]
-    views: list[View] = [*words.by_day(shown, start.date()), *words.more(len(events) - len(shown))]
-    reply = words.join(lead, "" if events else words("nothing_on", when=words.period(period)))
-    if look_ahead and all(event.until <= store.now for event in events):
-        following = [event for event in store.current(EVENT, store.now) if event.at >= store.now][:1]
-        views += [words.listing(following, words("next"))] if following else []
-        shown += following
-    if reminders:
-        views += [words.listing(reminders[:MOST_LISTED], words("reminders")), *words.more(len(reminders) - MOST_LISTED)]
-    return Result(reply, views, [words.item(entry) for entry in [*shown, *reminders[:MOST_LISTED]]])
+def overview(words: Answers, period: When) -> Result:
+    """The events by day, and then the reminders that are due."""
+    store, (start, end) = words.store, period.window(words.ctx.now)
+    events, reminders = (finding.during(store, kind, period) for kind in (EVENT, REMINDER))
+    if end - start > dates.DAY:
+        reminders = finding.once_each([each for each in reminders if not (each.repeats and each.is_over(store.now))])
+    counts = {"events": words.counted(EVENT, len(events)), "reminders": words.counted(REMINDER, len(reminders))}
+    key = ("both" if reminders else "events") if events else ("reminders" if reminders else "nothing")
+    reply = words(f"day_{key}", when=words.period(period), **counts)
+    over = sum(event.is_over(store.now) for event in events)
+    shown = events[max(min(over, len(events) - MOST_LISTED), 0) :][:MOST_LISTED]
+    days = words.by_day(shown, start.date())
+    if len(days) == 1 and end - start <= dates.DAY and not (period.also or period.onward or period.repeat):
+        days = [replace(days[0], heading="")]
+    views: list[View] = [*days, *words.more(len(events) - len(shown)), *words.table(reminders, words("due"))]
+    return Result(reply, views, list(map(words.item, [*shown, *reminders[:MOST_LISTED]])))
 
 
-def _free_time(store: Store, period: When) -> Result:
-    """Whether an hour is free, or the gaps in a period. All-day events, and those marked as free, take no time."""
-    ctx, words = store.ctx, Words(store.ctx)
-    start, end = period.window(ctx.now)
-    events = store.between(EVENT, start, end)
-    busy = [event for event in events if event.record.busy]
-    shown = events[:MOST_LISTED]
-    views: list[View] = []
-    if not busy:
-        reply = words("free_but" if events else "free", when=words.period(period))
-    elif isinstance(period.start, datetime) and not period.end:
-        reply = words("busy", when=words.period(period))
-    else:
-        views += _gaps_by_day(store, period, busy)
-        reply = words("free_times" if views else "no_free_time", when=words.period(period))
-    views += [words.listing(shown, words("booked")), *words.more(len(events) - len(shown))] if events else []
-    return Result(reply, views, [words.item(event) for event in shown])
+def _duration(length: When | None) -> timedelta | None:
+    if length and length.start and length.end and not length.duration:
+        return length.end - length.start
+    return abs(found) if length and (found := length.duration or length.shift) else None
 
 
-def _gaps_by_day(store: Store, period: When, busy: Sequence[Entry]) -> Iterator[Listing]:
-    ctx, words = store.ctx, Words(store.ctx)
-    start, end = period.window(ctx.now)
-    if start < ctx.now < end:
-        start = ctx.now.replace(second=0, microsecond=0)
-    hours = [ctx.settings[f"calendar.day_{edge}"] * HOUR for edge in ("starts", "ends")]
-    if period.part_of_day:
-        hours = [since_midnight(edge) for edge in period.part_of_day]
-    elif isinstance(period.start, datetime):
-        hours = [0 * DAY, DAY]
-    for number in range(min((end.date() - start.date()).days + 1, MOST_FREE_DAYS)):
-        day = start.date() + number * DAY
-        opens, closes = (at(day, hour, store.zone) for hour in hours)
-        gaps = _gaps(
-            max(opens, start), min(closes, end), busy, SHORTEST_GAP if period.end else period.duration or SHORTEST_GAP
-        )
-        if rows := [Row(words.hours(*gap)) for gap in gaps]:
-            yield Listing(rows, words.span(day))
+def _tally(words: Answers, kind: str, query: str, period: When | None, ask: str | None) -> Result | None:
+    """A figure about what the words name, if one is asked for and they name something."""
+    store = words.store
+    if ask not in {"count", "hours", "clashes", "busiest"} or not (items := lookup.ever(store, kind, query)):
+        return None
+    if period is None and ask == "count":
+        return tallies.count_ever(words, kind, query)
+    if period is None and ask == "clashes":
+        return tallies.clashes(words, None, items[:1])
+    if period is None and ask == "hours" and len(items) == 1 and not items[0].repeats:
+        return words.one(items[0], "length")
+    period = period or tallies.this_week(words)
+    found = lookup.fitting(store, kind, query, period)
+    if ask == "clashes":
+        return tallies.clashes(words, period, found) if found else None
+    return _figure(words, found, query, period, ask)
 
 
-def _gaps(
-    start: datetime, end: datetime, busy: Sequence[Entry], least: timedelta
-) -> Iterator[tuple[datetime, datetime]]:
-    for event in busy:
-        if (closes := min(aware(event.start, event.zone), end)) - start >= least:
-            yield start, closes
-        start = max(start, aware(event.end, event.zone))
-    if end - start >= least:
-        yield start, end
+def _figure(words: Answers, found: Sequence[Entry], query: str, period: When, ask: str | None) -> Result:
+    if ask == "busiest":
+        return tallies.busiest(words, found, period)
+    return (tallies.count if ask == "count" else tallies.hours)(words, found, query, period)
+
+
+def _about_any(words: Answers, query: str, period: When | None, ask: Ask | None) -> Result:
+    """The words, if any, say no more than "meetings"."""
+    store, ctx = words.store, words.ctx
+    if not finding.is_loose(EVENT, query):
+        from .listing import list_reminders
+
+        return list_reminders(ctx, date=period, query=query, ask=ask if ask in {"next", "count"} else None)
+    if ask == "clashes":
+        return tallies.clashes(words, period)
+    if ask in {"count", "hours", "busiest"}:
+        period = period or (tallies.this_week(words) if ask == "busiest" else When(words.today))
+        return _figure(words, lookup.fitting(store, EVENT, query, period), query, period, ask)
+    if period is None and ask in OF_ONE_ITEM:
+        if entry := lookup.in_focus(store):
+            return words.one(entry, ask)
+        if ctx.focus and ctx.focus.kind == "slot":
+            return Result(ctx.focus.label, subject=ctx.focus)
+        return _next(words, query, ask)
+    if period is None and ask == "next":
+        return _next(words, query, ask)
+    if period is None and ask == "last":
+        recent = When(words.today - 31 * dates.DAY, words.today + dates.DAY)
+        past = [event for event in lookup.fitting(store, EVENT, query, recent) if event.is_over(store.now)]
+        return lookup.pick(words, past, ask) if past else Result(words("nothing_lately"))
+    if period and ask == "until" and not finding.names_something(EVENT, query):
+        return describe_day(ctx, period, "until")
+    found = lookup.fitting(store, EVENT, query, period or When(words.today))
+    if found and ask:
+        return lookup.pick(words, found, "final" if ask == "end" and found[1:] else ask)
+    day = overview(words, period or When(words.today))
+    if period is None and all(event.is_over(store.now) for event in found) and (coming := _coming(store, "")[:1]):
+        views = [*day.views, *words.table(coming, words("after_that"))]
+        return replace(day, views=views, items=[*day.items, *map(words.item, coming)])
+    return day
+
+
+def _coming(store: Store, query: str) -> list[Entry]:
+    """Each event at its next start. A series that is under way has a later one."""
+    events = lookup.loosely(EVENT, query, store.current(EVENT, store.now))
+    running = [event for event in events if event.at < store.now]
+    later = [*lookup.every_time(store, running), *events]
+    return sorted((event for event in later if event.at >= store.now), key=lambda event: event.at)
+
+
+def _next(words: Answers, query: str, ask: Ask) -> Result:
+    store = words.store
+    now = When(words.ctx.now, words.ctx.now + timedelta(seconds=1))
+    running = [event for event in lookup.fitting(store, EVENT, query, now) if event.record.busy]
+    if running and ask in {"end", "length"}:
+        return words.one(running[0], ask)
+    coming = _coming(store, query)
+    now_on = [words.about(event, "until") for event in running if event.at < store.now]
+    if not coming:
+        return Result(words.join(words("nothing_coming"), *now_on), items=list(map(words.item, running)))
+    first = coming[0]
+    timed = [event for event in coming if not event.record.all_day][:1] if first.record.all_day else []
+    result = words.one(first, ask, timed)
+    return replace(result, reply=words.join(result.reply, *now_on))

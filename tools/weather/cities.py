@@ -34,6 +34,7 @@ class Area(NamedTuple):
     code: str
     name: str
     population: str
+    zone: str  # that of most of its cities
     seat: str  # the key of its capital or largest city; empty when a city of its own name stands for it
     keys: str  # |one|another|; those after ~ are abbreviations, which count only beside a city's name
 
@@ -46,6 +47,7 @@ class City(NamedTuple):
     latitude: str
     longitude: str
     population: str
+    zone: str  # empty when it is its area's
     keys: str  # |one|another|; those after ~ are other languages' names and former ones; after <, the city it is in
 
 
@@ -56,6 +58,7 @@ class Place:
     latitude: float
     longitude: float
     standing_for: str = ""  # the state or country that was named instead of a city
+    zone: str = ""  # the IANA name; bare coordinates have none
 
 
 def words(name: str) -> list[str]:
@@ -149,7 +152,8 @@ def _place(city: City, said: str, language: Language, standing_for: str = "") ->
     shown = areas[0] if city.area[:2] in KNOWN_BY_STATE and state_helps else areas[-1]
     short = name if shown == name else f"{name}（{shown}）" if language == "zh" else f"{name}, {shown}"
     full = ", ".join(dict.fromkeys([name, *areas]))
-    return Place(short, full, float(city.latitude), float(city.longitude), standing_for)
+    zone = city.zone or _areas(city.area)[0].zone
+    return Place(short, full, float(city.latitude), float(city.longitude), standing_for, zone)
 
 
 def _name(row: City | Area, said: str, language: Language) -> str:
