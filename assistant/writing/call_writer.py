@@ -8,6 +8,7 @@ from assistant.inference.model import Model
 from assistant.plugin import Context, Tool
 from assistant.plugin.matching import key_terms
 from assistant.reading.sentence import Sentence
+from assistant.writing.gemma_format import Json
 from assistant.writing.grounds import Grounds
 from assistant.writing.prompt import conversation, declaration
 from assistant.writing.sampler import Sampler
@@ -18,6 +19,12 @@ MOST_TOOLS = 8
 MOST_TOKENS = 200  # of the call
 LONGEST_REQUEST = 300  # tokens
 INSTRUCTIONS = "Call a function only if it does what the user asks."
+# A small model is far likelier to call this than to call nothing.
+OTHER: Json = {
+    "name": "other_request",
+    "description": "Answer a question, chat, or do anything that no other function does.",
+    "parameters": {"type": "object", "properties": {}, "required": []},
+}
 
 
 class WrittenCall(NamedTuple):
@@ -36,14 +43,16 @@ class CallWriter:
             return None
         if (stream := self._write(text, list(offered.values()))) is None or not (calls := stream.finish().calls):
             return None
-        tool = offered[calls[0].name]
+        if (tool := offered.get(calls[0].name)) is None:
+            return None
         said = Grounds(text, Context.current()).call(tool, calls[0].arguments).said
-        # A call of which the user said nothing, neither a value nor a word of the tool, was the model's own idea.
-        return WrittenCall(tool.name, said, stream.raw) if said or _shared_words(text, tool) else None
+        # Where the model had to invent a value, the user must at least have given another, and named the tool's work.
+        whole = all(name in said for name, each in tool.parameters.items() if each.required)
+        return WrittenCall(tool.name, said, stream.raw) if whole or (said and _shared_words(text, tool)) else None
 
     def _write(self, text: str, tools: Sequence[Tool]) -> Stream | None:
         """None as soon as the model begins to answer in words."""
-        model, functions = self._model, list(map(declaration, tools))
+        model, functions = self._model, [*map(declaration, tools), OTHER]
         prompt, other = (
             conversation(model.tokenizer, INSTRUCTIONS, functions, [{"role": "user", "content": each}])
             for each in (text, "")

@@ -39,13 +39,16 @@ class Grounds:
         free, exact = set(range(len(self._sentence))), True
         for each in sorted(known, key=_precedence):
             wanted = said.pop(each.name)
+            if each.kind is Kind.REFERENCE and is_mere_pointer(wanted):
+                continue
             value = self._value(each, wanted, free, alone)
             if value is None and (each.required or tool.risk == "read") and each.kind not in {Kind.FLAG, Kind.CHOICE}:
                 value = wanted if any(_holds(text, str(wanted)) for text in self._earlier) else None
                 exact = False
+            exact &= value is not None or tool.risk == "add"  # without it, a change may reach other items
             # A model that cannot find a value often gives all of the request, or the tool's own verb.
             exact &= not (isinstance(wanted, str) and self._is_echo(tool, wanted))
-            if value is not None and not (each.kind is Kind.REFERENCE and is_mere_pointer(value)):
+            if value is not None:
                 said[each.name] = value
         unused = [phrase for phrase in self._sentence.times if free.issuperset(phrase)]
         first = tool.parameters.get(tool.time_argument)
@@ -95,13 +98,10 @@ class Grounds:
         values = (
             [index for span in spans for index in sentence.within(*span)] for spans in dates.phrases(sentence.text)
         )
-        phrases = [tuple(words) for words in values if free.issuperset(words)]
+        texts = {tuple(words): " ".join(sentence.runs(words)) for words in values if free.issuperset(words)}
+        phrases = {words: when for words, text in texts.items() if (when := self._read(text))}
         meant, quoted = self._read(wanted), set(self._stretch(wanted, free))
-        fitting = [
-            words
-            for words in phrases
-            if _holds(text := " ".join(sentence.runs(words)), wanted) or (meant and self._read(text) == meant)
-        ]
+        fitting = [words for words, when in phrases.items() if when == meant or _holds(texts[words], wanted)]
         fitting = fitting or [words for words in phrases if not quoted.isdisjoint(words)]
         if not fitting and parameter.required and alone:
             fitting = [words for words in phrases if all(set(words) >= set(other) for other in phrases)]

@@ -36,9 +36,9 @@ async def test_the_picker_downloads_and_switches_without_a_restart(chat):
     async with chat({}, loading=fetch) as person:
         await person.sees("functiongemma-270m · q8_0")
         await person.presses("ctrl+l")
-        await person.sees("● functiongemma-270m:q8_0", "in use", "smollm2-135m:bf16", "not installed")
+        await person.sees("● functiongemma-270m:q8_0", "in use", "granite-4.0-350m:bf16", "not installed")
         await person.presses("down", "down", "enter")
-        await person.sees("smollm2-135m · bf16")
+        await person.sees("granite-4.0-350m · bf16")
         await person.presses("ctrl+l")
-        await person.sees("○ functiongemma-270m:q8_0", "● smollm2-135m:bf16")
-    assert Settings.load()["model.name"] == "smollm2-135m:bf16"
+        await person.sees("○ functiongemma-270m:q8_0", "● granite-4.0-350m:bf16")
+    assert Settings.load()["model.name"] == "granite-4.0-350m:bf16"

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from random_models import SMALL
+from random_models import SMALL, write_random_lfm2
 
 from assistant.inference.model import Model
 from assistant.reporting import Silent
@@ -17,11 +17,11 @@ def tokens(count, seed):
 
 
 def logits(model, sequence):
-    return model.engine.read(sequence, [len(sequence)])[len(sequence)]
+    return model.engine.tape.read(sequence)
 
 
 def fresh(model, sequence):
-    model.engine.forget()
+    model.engine.tape.forget()
     return logits(model, sequence)
 
 
@@ -37,7 +37,7 @@ def test_a_restored_prefix_gives_the_logits_of_a_fresh_read(gemma, gemma_file, m
     gemma.enter(prefix)
     with closing(Model(gemma_file, "functiongemma", gemma.cache_dir, Settings.load(), Silent())) as later:
         with monkeypatch.context() as patch:
-            patch.delattr("assistant.inference.engine.Engine.read")  # so the prefix can only come from the disk
+            patch.delattr("assistant.inference.tape.Tape.read")  # so the prefix can only come from the disk
             later.enter(prefix)
         logits(later, prefix + tokens(3 * WINDOW, 2))  # an earlier request, which pushes the prefix out of the window
         restored = logits(later, prefix + rest)
@@ -48,7 +48,7 @@ def test_a_restored_prefix_gives_the_logits_of_a_fresh_read(gemma, gemma_file, m
 def test_going_back_into_a_restored_prefix_reads_it_again(gemma):
     prefix = tokens(5 * WINDOW, 0)
     gemma.enter(prefix)
-    gemma.engine.forget()
+    gemma.engine.tape.forget()
     gemma.enter(prefix)
     other = prefix[: 3 * WINDOW] + tokens(4, 1)
     assert same(logits(gemma, other), fresh(gemma, other))
@@ -60,7 +60,7 @@ def test_a_damaged_prefix_file_is_made_again(gemma):
     [file] = gemma.cache_dir.glob("prefix-*")
     whole = file.read_bytes()
     file.write_bytes(whole[:100] + bytes(500) + whole[600:])
-    gemma.engine.forget()
+    gemma.engine.tape.forget()
     gemma.enter(prefix)
     assert same(logits(gemma, (*prefix, 300)), fresh(gemma, (*prefix, 300)))
     assert file.read_bytes() == whole
@@ -70,6 +70,14 @@ def test_a_prefix_file_is_marked_when_it_is_used(gemma):
     gemma.enter(tokens(8, 0))
     [file] = gemma.cache_dir.glob("prefix-*")
     os.utime(file, (0, 0))
-    gemma.engine.forget()
+    gemma.engine.tape.forget()
     gemma.enter(tokens(8, 0))
     assert file.stat().st_mtime > 0
+
+
+def test_a_model_that_cannot_be_wound_back_reads_all_again(tmp_path):
+    file = write_random_lfm2(tmp_path / "recurrent.gguf")
+    with closing(Model(file, "gemma-json", tmp_path, Settings.load(), Silent())) as model:
+        logits(model, tokens(20, 0) + tokens(9, 1))
+        other = tokens(20, 0) + tokens(2, 2)
+        assert same(logits(model, other), fresh(model, other))

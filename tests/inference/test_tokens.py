@@ -4,16 +4,14 @@ from hypothesis import strategies as st
 
 from assistant.errors import AssistantError
 from assistant.inference.dialect import DIALECTS, FUNCTIONGEMMA, SMOLLM2, Marker
+from assistant.inference.tokenizer import Tokenizer
 from assistant.writing.gemma_format import render
 from assistant.writing.json_format import render_json
-from assistant.inference.tokenizer import Tokenizer
 
 PAIRS = [
     ("gemma", "functiongemma"),
     ("gemma", "gemma-json"),
-    ("smollm2", "smollm2"),
-    ("smollm2", "chatml-json"),
-    ("smollm2", "qwen3"),
+    ("granite", "granite"),
 ]
 
 
@@ -25,7 +23,7 @@ def conversation(dialect, text):
         {"role": "tool", "name": "brew", "content": {"result": text}},
     ]
     functions = [{"name": "brew", "description": text}]
-    return render_json(messages, functions, dialect.json) if dialect.json else render(messages, functions)
+    return render_json(messages, functions, dialect) if dialect.json else render(messages, functions)
 
 
 def test_the_markers_and_stops_have_functiongemmas_ids(gemma):
@@ -71,3 +69,19 @@ def test_a_model_of_another_dialect_is_refused(gemma):
 
 def test_a_head_ends_on_a_whole_character(gemma):
     assert [gemma.tokenizer.head("帐篷帐篷", count) for count in (2, 3, 7, 12)] == ["", "帐", "帐篷", "帐篷帐篷"]
+
+
+@pytest.mark.parametrize("model", ["gemma", "granite"])
+def test_spans_are_plain_text_and_end_where_their_bytes_do(request, model):
+    tokenizer = request.getfixturevalue(model).tokenizer
+
+    @given(st.lists(st.sampled_from([*tokenizer.dialect.markers.values(), *" \n<a9é帐🌿", "today"]), max_size=9))
+    def check(pieces):
+        text = "".join(pieces)
+        tokens, ends = tokenizer.spans(text)
+        assert not set(tokens) & set(tokenizer.ids.values())
+        starts = (b"".join(map(tokenizer.piece, tokens[: count + 1])) for count in range(len(tokens)))
+        assert ends == [len(start.decode(errors="replace")) for start in starts]
+        assert ends[-1:] == ([len(text)] if text else [])
+
+    check()

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import pytest
-from random_models import random_smollm2_checkpoint, write_random_gemma3
+from random_models import random_granite_checkpoint, write_random_gemma3
 
 
 class Request(NamedTuple):
@@ -106,7 +106,7 @@ def gemma(tmp_path_factory):
 @pytest.fixture
 def hub(gemma, home, monkeypatch):
     """A hub on loopback, and a user's catalogue that puts its tiny files in place of the two default models."""
-    checkpoint = random_smollm2_checkpoint()
+    checkpoint = random_granite_checkpoint()
     server = Hub({"gemma.gguf": gemma.read_bytes(), **checkpoint})
 
     def pin(file):
@@ -116,8 +116,8 @@ def hub(gemma, home, monkeypatch):
         "[functiongemma-270m]",
         'dialect = "functiongemma"\nrepository = "tests/gemma"\nlicence = "Gemma"\nterms = "Read the terms."',
         f'levels.q8_0 = {{ file = "gemma.gguf", {pin("gemma.gguf")} }}\nlevels.q4_0 = {{}}',
-        "[smollm2-135m]",
-        'dialect = "smollm2"\nrepository = "tests/smol"\nlevels = { bf16 = {}, q8_0 = {}, q4_k_m = {} }',
+        '["granite-4.0-350m"]',
+        'dialect = "granite"\nrepository = "tests/granite"\nlevels = { bf16 = {}, q8_0 = {}, q4_k_m = {} }',
         *(f'checkpoint."{file}" = {{ {pin(file)} }}' for file in checkpoint),
     ]
     home.mkdir(exist_ok=True)

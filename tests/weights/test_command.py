@@ -36,9 +36,11 @@ def test_list_shows_the_catalogue_offline():
     rows = listed()
     assert rows["functiongemma-270m:q8_0"]["licence"] == "Gemma"
     assert rows["functiongemma-270m:q4_0"]["origin"] == "quantized here"
-    assert [rows[label]["tested"] for label in ("qwen3-4b:q4_k_m", "smollm2-135m:q8_0")] == [False, True]
+    assert [rows[label]["tested"] for label in ("qwen3-4b:q4_k_m", "granite-4.0-350m:q8_0")] == [False, True]
     assert all(row["memory"] > row["size"] > 0 and not row["installed"] for row in rows.values())
-    assert [line.split()[0] for line in run("models", "list").stdout.splitlines()] == ["Model", *rows]
+    assert [line.split()[0] for line in run("models", "list", "--all").stdout.splitlines()] == ["Model", *rows]
+    models = dict.fromkeys(row["name"] for row in rows.values())
+    assert [line.split()[0] for line in run("models", "list").stdout.splitlines()] == ["Model", *models]
 
 
 def test_an_imported_file_is_copied_and_used_offline(gemma):
@@ -46,7 +48,7 @@ def test_an_imported_file_is_copied_and_used_offline(gemma):
     path = Path(run("models", "path").stdout.strip())
     assert path != gemma and path.read_bytes() == gemma.read_bytes()
     assert store.find("tiny-gemma", None).dialect == "functiongemma"
-    assert [listed()["tiny-gemma:f32"][key] for key in ("installed", "in_use", "tuned")] == [True, True, False]
+    assert [listed()["tiny-gemma:f32"][key] for key in ("installed", "in_use")] == [True, True]
 
 
 def test_a_catalogue_file_is_recognised_by_its_hash(hub, gemma):
@@ -54,9 +56,9 @@ def test_a_catalogue_file_is_recognised_by_its_hash(hub, gemma):
     assert hub.requests == []
 
 
-def test_import_tells_smollm2_by_its_tokens(hub, reporter):
-    assert run("models", "import", install("smollm2-135m", reporter).path, "--name", "copy").returncode == 0
-    assert store.find("copy", "q8_0").dialect == "smollm2"
+def test_import_tells_granite_by_its_tokens(hub, reporter):
+    assert run("models", "import", install("granite-4.0-350m", reporter).path, "--name", "copy").returncode == 0
+    assert store.find("copy", "q8_0").dialect == "granite"
 
 
 def test_import_by_repository_and_file(hub, other_host, gemma):
@@ -68,7 +70,7 @@ def test_import_by_repository_and_file(hub, other_host, gemma):
 def test_import_overwrites_no_other_model(gemma, tmp_path):
     other = write_random_gemma3(tmp_path / gemma.name, seed=1)
     assert [run("models", "import", file).returncode for file in (gemma, gemma, other)] == [0, 0, 2]
-    assert run("models", "import", other, "--name", "smollm2-135m").returncode == 2
+    assert run("models", "import", other, "--name", "granite-4.0-350m").returncode == 2
     assert [model.digest for model in store.installed()] == [store.sha256(gemma)]
 
 
@@ -122,13 +124,13 @@ imports.import_file(pathlib.Path(sys.argv[1]), None, check, Killer())
 
 def test_use_keeps_comments_and_remove_clears_the_setting(hub, home, configure):
     configure("# mine\n[model]\nthreads = 1  # quiet fans\n")
-    assert run("models", "use", "smollm2-135m:q4_k_m").stdout == "Using smollm2-135m:q4_k_m.\n"
+    assert run("models", "use", "granite-4.0-350m:q4_k_m").stdout == "Using granite-4.0-350m:q4_k_m.\n"
     saved = (home / "config.toml").read_text()
-    assert saved == '# mine\n[model]\nthreads = 1  # quiet fans\nname = "smollm2-135m:q4_k_m"\n'
-    assert run("models", "path", "--no-adapter", "--model", "smollm2-135m:bf16").stdout.endswith("-bf16.gguf\n")
+    assert saved == '# mine\n[model]\nthreads = 1  # quiet fans\nname = "granite-4.0-350m:q4_k_m"\n'
+    assert run("models", "path", "--model", "granite-4.0-350m:bf16").stdout.endswith("-bf16.gguf\n")
     hub.requests.clear()
-    assert [run("models", "remove", "smollm2-135m:q4_k_m").returncode for _ in range(2)] == [0, 3]
-    assert run("models", "path", "--no-adapter").stdout.endswith("-q8_0.gguf\n")
+    assert [run("models", "remove", "granite-4.0-350m:q4_k_m").returncode for _ in range(2)] == [0, 3]
+    assert run("models", "path").stdout.endswith("-q8_0.gguf\n")
     assert hub.requests == []
 
 

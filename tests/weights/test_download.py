@@ -126,7 +126,7 @@ def test_a_killed_download_is_not_installed_and_goes_on(hub, reporter):
 
 
 @pytest.mark.parametrize(
-    ("spec", "task"), [(GEMMA, "Downloading"), ("smollm2-135m", "Converting"), (f"{GEMMA}:q4_0", "Quantizing")]
+    ("spec", "task"), [(GEMMA, "Downloading"), ("granite-4.0-350m", "Converting"), (f"{GEMMA}:q4_0", "Quantizing")]
 )
 def test_the_reporter_can_cancel(hub, models, reporter, spec, task):
     class Cancelling(type(reporter)):

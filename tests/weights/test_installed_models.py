@@ -72,7 +72,7 @@ def test_bench_measures_the_open_planner(installed, configure):
     assert f"assistant models use {installed.label}" in advice
 
 
-@pytest.mark.parametrize("named", [[], ["smollm2-135m:q4_0"]])
+@pytest.mark.parametrize("named", [[], ["granite-4.0-350m:q4_0"]])
 def test_bench_downloads_nothing(hub, named):
     result = run("models", "bench", *named)
     assert (result.returncode, hub.requests) == (3, []) and "installed" in result.stderr

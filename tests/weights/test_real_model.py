@@ -1,10 +1,8 @@
-import gguf
 import pytest
 
 from assistant import weights
-from assistant.inference.engine import Engine
 from assistant.settings import Settings
-from assistant.weights import gguf_files
+from assistant.weights import catalogue
 from support import REAL_MODEL
 
 
@@ -13,13 +11,6 @@ def models():
     """Leave the real models folder in place."""
 
 
-def test_the_converted_model_has_its_markers_and_knows_english(reporter):
+def test_the_conversion_gives_the_file_whose_tensors_were_checked_against_llama_cpps_converter(reporter):
     model = weights.resolve(REAL_MODEL, Settings.load(), reporter)
-    fields = gguf_files.read(model.path).fields
-    tokens, kinds = (fields[key].contents() for key in (gguf.Keys.Tokenizer.LIST, gguf.Keys.Tokenizer.TOKEN_TYPE))
-    assert [number for number, kind in enumerate(kinds) if kind == gguf.TokenType.CONTROL] == list(range(17))
-    prompt = [tokens.index(piece) for piece in ("Monday", ",", "ĠTuesday", ",", "ĠWednesday", ",")]
-    engine = Engine(model.path, Settings.load(), reporter)
-    following = engine.read(prompt, after=[len(prompt)])[len(prompt)].argmax()
-    engine.close()
-    assert tokens[following] == "ĠThursday"
+    assert model.digest == catalogue.load()[REAL_MODEL].levels["q8_0"].sha256

@@ -1,37 +1,48 @@
 import json
-from contextlib import closing
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from random_models import write_random_gemma3
+from model_fixtures import gemma, gemma_file, granite  # noqa: F401
 from scripted import ScriptedWriter, User
 
-from assistant.agent.assembling import load_proposer
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request
+from assistant.agent.session import Session
+from assistant.inference.dialect import DIALECTS, Marker
+from assistant.inference.tokenizer import Tokenizer
+from assistant.plugin.registry import load_tools
+from assistant.settings import Settings
+from assistant.writing import gemma_format
 from assistant.writing.planner import OpenPlanner
 from assistant.writing.prompt import Prompter
-from assistant.agent.session import Session
-from assistant.writing import gemma_format
-from assistant.inference.dialect import DIALECTS, Marker
-from assistant.inference.engine import Engine
-from assistant.inference.tokenizer import Tokenizer
-from assistant.reporting import Silent
-from assistant.settings import Settings
 
-
-@pytest.fixture(scope="session")
-def gemma_file(tmp_path_factory):
-    return write_random_gemma3(tmp_path_factory.mktemp("gemma") / "gemma.gguf")
+# What stands in for the reader: the words that rank a tool first.
+CUES = {
+    "list_reminders": ["do I have"],
+    "delete_reminder": ["delete that"],
+    "get_weather": ["weather"],
+    "create_reminder": ["remind me", "提醒我", "do I have"],
+    "create_event": ["lunch"],
+    "read_memo": ["read my"],
+    "append_memo": ["add "],
+    "delete_memo": ["delete my"],
+    "search_memos": ["search"],
+}
 
 
 class Chat:
-    """A conversation with the real router, loop and tools, in which only the model's turns are scripted."""
+    """A conversation with the real loop and tools, in which the ranking and the model's turns are scripted."""
 
-    def __init__(self, tokenizer):
-        self.tokenizer, self.dialect = tokenizer, tokenizer.dialect
-        self.proposer = load_proposer(Settings.load(), Silent())
+    def __init__(self, model, dialect):
+        self.model, self.dialect = model, dialect
+        self.tokenizer = Tokenizer(model.engine, dialect)
+        self.tools = load_tools(Settings.load())[0]
         self.room = 4096 - 512
+
+    def rank(self, text):
+        cued = [name for name, cues in CUES.items() if any(cue in text for cue in cues)]
+        return list(dict.fromkeys([*cued, "none", "undo", "redo", *self.tools]))
 
     def call(self, name, /, **arguments):
         if not self.dialect.json:
@@ -39,10 +50,13 @@ class Chat:
         written = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
         return self.dialect.text([Marker.CALL, written, Marker.CALL_END])
 
-    def __call__(self, text, *turns, answers=(), **options):
+    def __call__(self, text, *turns, answers=(), real=False, **options):
         writer, user = ScriptedWriter(*turns), User(*answers)
-        planner = OpenPlanner(self.proposer, Prompter(self.tokenizer, self.room, 400), writer)
-        session = Session(self.proposer, planner, "scripted", None, remembers=True)
+        planner = OpenPlanner(self.model, self.tools, Settings.load(), self.rank)
+        planner.prompter = Prompter(self.tokenizer, self.room, 400)
+        if not real:
+            planner.write = writer
+        session = Session(self.tools, planner, "scripted", None, remembers=True)
         events = list(session.ask(Request(text, user, **options), Conversation.latest()))
         return SimpleNamespace(
             **vars(events[-1]),
@@ -55,9 +69,13 @@ class Chat:
 
 
 @pytest.fixture(params=["functiongemma", "gemma-json"])
-def chat(request, gemma_file):
-    with closing(Engine(gemma_file, Settings.load(), Silent())) as engine:
-        yield Chat(Tokenizer(engine, DIALECTS[request.param]))
+def chat(request, gemma):  # noqa: F811
+    return Chat(gemma, DIALECTS[request.param])
+
+
+@pytest.fixture
+def real_chat(granite):  # noqa: F811
+    return partial(Chat(granite, DIALECTS["granite"]), real=True)
 
 
 @pytest.fixture

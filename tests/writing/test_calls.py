@@ -17,11 +17,13 @@ def test_a_call_is_run_and_the_answer_is_streamed_in_whole_characters(chat, remi
     assert end.reply == f"{end.outcomes[0].result.text}\na 好的，明天见 🌿"
 
 
-def test_the_model_sees_five_tools_that_cover_each_clause(chat):
+def test_the_model_sees_four_tools_that_cover_each_clause(chat):
     end = chat(f"what is the weather in Oslo, and {REMIND}", "Hm.")
     [offered] = [each.tools for each in end.asked]
-    assert len(offered) == 5 and {"get_weather", "create_reminder"} <= set(offered)
-    assert {name for name in chat.proposer.tools if name in end.prompts[0]} == set(offered)
+    assert len(offered) == 4 and {"get_weather", "create_reminder"} <= set(offered)
+    assert all(
+        (f"{name}{{" in end.prompts[0] or f'"{name}"' in end.prompts[0]) == (name in offered) for name in chat.tools
+    )
 
 
 def test_the_last_tool_stays_on_offer(chat, memos):
@@ -29,7 +31,7 @@ def test_the_last_tool_stays_on_offer(chat, memos):
     assert "read_memo" in chat(REMIND, "Hm.").asked[0].tools
 
 
-@pytest.mark.parametrize(("tool", "count"), [("auto", 5), ("required", 5), ("read_memo", 1)])
+@pytest.mark.parametrize(("tool", "count"), [("auto", 4), ("required", 4), ("read_memo", 1)])
 def test_a_call_is_forced_only_once(chat, memos, tool, count):
     end = chat(READ, chat.call("read_memo", title="packing"), "A tent.", tool=tool)
     assert [(len(each.tools), each.must) for each in end.asked] == [(count, tool != "auto"), (count, False)]
@@ -76,15 +78,33 @@ def test_a_change_shows_the_model_no_stored_text(chat, memos):
 @pytest.mark.parametrize(
     ("text", "arguments"),
     [
-        (REMIND, FERNS | {"time": "2027-07-04 17:00"}),
-        (REMIND, FERNS | {"time": "5pm"}),
-        (REMIND, FERNS | {"text": "sell the ferns"}),
+        (f"{REMIND}, or else on Sunday", FERNS),
+        (REMIND, FERNS | {"text": REMIND}),
         ("do I have a reminder to water the ferns tomorrow at 5pm", FERNS),
     ],
 )
 def test_an_addition_that_the_request_does_not_bear_out_asks(chat, reminders, text, arguments):
     assert chat(text, chat.call("create_reminder", **arguments)).status == "needs_confirmation"
     assert reminders() == []
+
+
+def test_what_the_model_invents_is_not_saved(chat, reminders):
+    written = {"title": "Team Lunch with Ana", "time": "2027-07-04 17:00", "location": "Office"}
+    end = chat("lunch with Ana on Friday at noon", chat.call("create_event", **written))
+    [event] = reminders()
+    assert end.status == "done" and "SUMMARY:lunch with Ana" in event and "20270312T120000" in event
+    assert "Office" not in event
+
+
+def test_a_message_that_seems_to_want_no_tool_is_shown_none(chat):
+    assert chat("how tall is a giraffe", "Very.").asked[0].tools == []
+    assert len(chat("how tall is a giraffe", "Very.", tool="required").asked[0].tools) == 4
+
+
+def test_a_new_request_is_no_answer_to_a_question(chat, memos, reminders):
+    chat("remind me to water the ferns", chat.call("create_reminder", **FERNS))
+    end = chat(f"{READ} for the trip tomorrow", chat.call("read_memo", title="packing"), "A tent.")
+    assert (end.ran, reminders()) == ([("read_memo", "done")], [])
 
 
 def test_a_repeated_call_gets_the_earlier_result_and_then_the_model_must_answer(chat, reminders):

@@ -74,7 +74,7 @@ def test_a_refusal_is_final(chat, memos):
 
 def test_the_step_limit_ends_an_endless_chain(chat, memos, configure):
     configure("[agent]\nmax_steps = 2")
-    end = chat("search my notes for tents", *(chat.call("search_memos", query="t" * size) for size in range(1, 9)))
+    end = chat("search for tents, pegs, rope", *(chat.call("search_memos", query=q) for q in ("tents", "pegs", "rope")))
     assert (end.status, len(end.ran)) == ("failed", 2) and "agent.max_steps" in end.reply
 
 

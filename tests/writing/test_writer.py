@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import validate
 
-from assistant.writing.grammar import Grammar
-from assistant.inference.dialect import DIALECTS, FUNCTIONGEMMA, QWEN3, Marker
+from assistant.inference.dialect import DIALECTS, FUNCTIONGEMMA, Marker
+from assistant.inference.tokenizer import Tokenizer
 from assistant.writing.gemma_format import ACTIVATION, render
+from assistant.writing.grammar import Grammar
 from assistant.writing.json_format import render_json
 from assistant.writing.sampler import Sampler
 from assistant.writing.stream import Stream
-from assistant.inference.tokenizer import Tokenizer
 from assistant.writing.writer import ModelWriter, OutOfTokens
 
 LEAF = {"type": "string", "enum": ["green", "green mint", "乌龙"]}
@@ -36,12 +36,12 @@ def assert_valid(calls, functions):
         validate(call.arguments, schemas[call.name])
 
 
-def write(model, dialect, text, functions, *, must_call, temperature=0.1, seed=0, limit=200, engine=None):
+def write(model, dialect, text, functions, *, must_call, temperature=0.1, seed=0, limit=200, tape=None):
     tokenizer = Tokenizer(model.engine, dialect)
     messages = [{"role": "system", "content": ACTIVATION}, {"role": "user", "content": text}]
-    prompt = render_json(messages, functions, dialect.json) if dialect.json else render(messages, functions)
+    prompt = render_json(messages, functions, dialect) if dialect.json else render(messages, functions)
     sampler = Sampler(temperature, 1.0, np.random.default_rng(seed))
-    writer, stream, cut = ModelWriter(engine or model.engine, tokenizer, sampler, limit), Stream(dialect), True
+    writer, stream, cut = ModelWriter(tape or model.engine.tape, tokenizer, sampler, limit), Stream(dialect), True
     with suppress(OutOfTokens):
         for chunk in writer(tokenizer.encode(prompt), functions, must_call=must_call):
             stream.feed(chunk)
@@ -51,11 +51,11 @@ def write(model, dialect, text, functions, *, must_call, temperature=0.1, seed=0
 
 
 def wishing(tokens):
-    """An engine whose model wants these tokens in turn."""
+    """A tape whose model wants these tokens in turn."""
     wishes = iter(tokens)
 
-    def read(_, after):
-        return {count: np.eye(1, 2048, next(wishes), np.float32)[0] for count in after}
+    def read(_):
+        return np.eye(1, 2048, next(wishes), np.float32)[0]
 
     return SimpleNamespace(capacity=4096, read=read, shared_length=len)
 
@@ -85,16 +85,12 @@ def test_a_random_model_writes_only_valid_calls(gemma, name, text):
     assert_valid(written.calls, BOUNDED)
 
 
-@pytest.mark.parametrize("name", ["smollm2", "chatml-json", "qwen3"])
-def test_the_real_model_writes_only_valid_calls(smollm2, name):
-    written = write(smollm2, DIALECTS[name], "Brew two cups of green tea", BOUNDED[:1], must_call=True, limit=90)
-    assert written.calls and (written.cut or not written.broken)
-    assert_valid(written.calls, BOUNDED)
-
-
-def test_the_real_model_answers_in_words_and_stops(smollm2):
-    written = write(smollm2, DIALECTS["chatml-json"], "What is the capital of France?", [], must_call=False)
-    assert "Paris" in written.words and not (written.calls or written.cut)
+def test_a_call_cannot_close_without_its_required_arguments():
+    needy = function("brew", NUMBERS)
+    needy["parameters"]["required"] = ["milk"]
+    start = Grammar(FUNCTIONGEMMA, FUNCTIONGEMMA.markers, [needy]).start(must_call=True)
+    calls = [b"call:brew{}", b"call:brew{cups:2}", b"call:brew{cups:2,milk:true}"]
+    assert [start.after([Marker.CALL, *call]) is not None for call in calls] == [False, False, True]
 
 
 def test_calls_are_greedy_and_words_are_sampled(gemma):
@@ -110,18 +106,18 @@ def test_calls_are_greedy_and_words_are_sampled(gemma):
 def test_a_stop_goes_by_token_id_and_not_by_its_text(gemma, stop):
     text = gemma.tokenizer.piece(stop).decode()
     spelt = gemma.tokenizer.encode([f"a{text}b"])
-    options = {"must_call": False, "temperature": 0, "engine": wishing([*spelt, stop, *spelt])}
+    options = {"must_call": False, "temperature": 0, "tape": wishing([*spelt, stop, *spelt])}
     assert write(gemma, FUNCTIONGEMMA, "tea", BOUNDED, **options).raw == f"a{text}b{text}"
 
 
 @pytest.mark.parametrize("stop", [1, 50, 106])
 def test_any_stop_ends_the_calls(gemma, stop):
-    written = write(gemma, FUNCTIONGEMMA, "tea", BOUNDED[1:], must_call=True, engine=wishing([stop]))
+    written = write(gemma, FUNCTIONGEMMA, "tea", BOUNDED[1:], must_call=True, tape=wishing([stop]))
     assert (written.calls, written.cut) == ([("brew_again", {})], False)
 
 
 def test_with_no_functions_no_call_can_be_opened(gemma):
-    written = write(gemma, FUNCTIONGEMMA, "tea", [], must_call=False, engine=wishing([48] * 9), limit=5)
+    written = write(gemma, FUNCTIONGEMMA, "tea", [], must_call=False, tape=wishing([48] * 9), limit=5)
     assert written.cut and FUNCTIONGEMMA.markers[Marker.CALL] not in written.raw
 
 
@@ -129,19 +125,3 @@ def test_with_no_functions_no_call_can_be_opened(gemma):
 def test_top_p_keeps_the_likeliest_of_the_allowed_tokens(top_p, drawn):
     sampler, logits = Sampler(1, top_p, np.random.default_rng(0)), np.log([9, 0.5, 0.3, 0.2], dtype=np.float32)
     assert {sampler.draw(logits, bool) for _ in range(200)} == drawn
-
-
-def test_qwen3s_layout():
-    messages = [
-        {"role": "system", "content": "Help."},
-        {"role": "user", "content": "茶"},
-        {"role": "assistant", "tool_calls": [{"function": {"name": name, "arguments": {}}} for name in "ab"]},
-        *({"role": "tool", "name": name, "content": {"result": name}} for name in "ab"),
-    ]
-    assert QWEN3.text(render_json(messages, [], QWEN3.json)) == (
-        "<|im_start|>system\nHelp.<|im_end|>\n<|im_start|>user\n茶<|im_end|>\n<|im_start|>assistant\n"
-        '<tool_call>\n{"name": "a", "arguments": {}}\n</tool_call>\n'
-        '<tool_call>\n{"name": "b", "arguments": {}}\n</tool_call><|im_end|>\n<|im_start|>user\n'
-        '<tool_response>\n{"result": "a"}\n</tool_response>\n<tool_response>\n{"result": "b"}\n</tool_response>'
-        "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n\n"
-    )

@@ -7,7 +7,7 @@ import pytest
 from assistant import weights
 from assistant.errors import AssistantError, UsageError
 from assistant.settings import Settings
-from assistant.weights import catalogue, store
+from assistant.weights import catalogue, choice, store
 from assistant.weights.installation import install, remove
 
 
@@ -24,11 +24,11 @@ def test_the_first_run_names_model_size_and_terms(hub, gemma, reporter):
 
 
 @pytest.mark.parametrize("status", [401, 403])
-def test_a_refused_first_run_takes_smollm2_and_then_leaves_the_hub_alone(hub, reporter, status):
+def test_a_refused_first_run_takes_granite_and_then_leaves_the_hub_alone(hub, reporter, status):
     hub.faults = [status]
     model = resolve(reporter)
-    assert model.label == "smollm2-135m:q8_0"
-    assert f"HTTP {status}" in reporter.notes[1] and "Taking smollm2-135m" in reporter.notes[1]
+    assert model.label == "granite-4.0-350m:q8_0"
+    assert f"HTTP {status}" in reporter.notes[1] and "Taking granite-4.0-350m" in reporter.notes[1]
     hub.requests.clear()
     assert resolve(reporter) == model
     assert hub.requests == []
@@ -44,11 +44,20 @@ def test_with_no_network_the_message_says_how_to_import(hub, reporter, monkeypat
     assert hub.requests == []
 
 
+def test_the_hubs_faults_name_their_likely_causes(hub, reporter):
+    hub.faults = [401]
+    with pytest.raises(AssistantError, match=r"mistyped.*HF_TOKEN"):
+        resolve(reporter, "functiongemma-270m")
+    hub.close()
+    with pytest.raises(AssistantError, match=r"mainland China.*HF_ENDPOINT"):
+        resolve(reporter)
+
+
 def test_the_option_comes_before_the_setting_and_that_before_the_default(hub, reporter, configure):
-    assert resolve(reporter, "smollm2-135m") == resolve(reporter)
+    assert resolve(reporter, "granite-4.0-350m") == resolve(reporter)
     assert resolve(reporter, "FunctionGemma-270M:Q8_0") == resolve(reporter)
-    configure('[model]\nname = "smollm2-135m:bf16"')
-    assert resolve(reporter).label == "smollm2-135m:bf16"
+    configure('[model]\nname = "granite-4.0-350m:bf16"')
+    assert resolve(reporter).label == "granite-4.0-350m:bf16"
     assert resolve(reporter, "functiongemma-270m").label == "functiongemma-270m:q8_0"
 
 
@@ -69,17 +78,38 @@ def test_a_truncated_model_is_reported_and_not_fetched_unasked(hub, reporter):
     assert len(hub.requests) == 1
 
 
-@pytest.mark.parametrize("spec", ["nonesuch", "smollm2-135m:q9", "smollm2-135m:", "../model", "*"])
+def test_bytes_overwritten_in_a_model_are_noticed_and_a_download_mends_them(hub, reporter):
+    model = resolve(reporter)
+    assert resolve(reporter) == model
+    with model.path.open("r+b") as file:
+        file.seek(model.size // 2)
+        file.write(bytes(4096))
+    with pytest.raises(AssistantError, match="damaged"):
+        resolve(reporter)
+    assert install(model.label, reporter) == resolve(reporter) == model
+
+
+def test_a_model_that_was_not_touched_is_not_hashed_again(hub, reporter, monkeypatch):
+    assert resolve(reporter) == resolve(reporter)
+    monkeypatch.delattr(store, "sha256")
+    assert resolve(reporter).label == "functiongemma-270m:q8_0"
+
+
+def test_a_config_file_that_sets_the_adapter_still_loads(hub, reporter, configure):
+    configure("[model]\nadapter = false\nname = 'granite-4.0-350m'")
+    assert resolve(reporter).name == "granite-4.0-350m"
+
+
+@pytest.mark.parametrize("spec", ["nonesuch", "granite-4.0-350m:q9", "granite-4.0-350m:", "../model", "*"])
 def test_an_unknown_name_is_a_usage_error(reporter, spec):
     with pytest.raises(UsageError):
         resolve(reporter, spec)
 
 
 def test_other_levels_come_from_the_best_source(hub, reporter):
-    low = resolve(reporter, "smollm2-135m:q4_k_m")
-    best = weights.best_source(low)
-    assert (low.origin, best.level, best.base) == ("quantized here from bf16", "bf16", low.base)
-    assert low.size < store.find("smollm2-135m", "q8_0").size < best.size
+    best, low = (resolve(reporter, f"granite-4.0-350m:{level}") for level in ("bf16", "q4_k_m"))
+    assert (low.origin, best.base) == ("quantized here from bf16", low.base)
+    assert low.size < resolve(reporter, "granite-4.0-350m:q8_0").size < best.size
     remove(low.label, reporter)
     remove(best.label, reporter)
     hub.requests.clear()
@@ -88,8 +118,8 @@ def test_other_levels_come_from_the_best_source(hub, reporter):
 
 
 def test_caches_belong_to_one_file_and_the_least_recently_used_go(hub, reporter, configure):
-    model = resolve(reporter, "smollm2-135m")
-    folders = [weights.cache_dir(model), weights.cache_dir(weights.best_source(model))]
+    model = resolve(reporter, "granite-4.0-350m")
+    folders = [weights.cache_dir(model), weights.cache_dir(resolve(reporter, "granite-4.0-350m:q4_k_m"))]
     assert folders[0] != folders[1]
     files = [folders[age % 2] / f"prefix-{age}" for age in range(4)]
     for used, file in enumerate(files):
@@ -104,7 +134,7 @@ def test_caches_belong_to_one_file_and_the_least_recently_used_go(hub, reporter,
 
 def test_every_shipped_download_is_pinned():
     models = catalogue.load()
-    assert list(models["functiongemma-270m"].levels) == list(models["smollm2-135m"].levels)
+    assert len({tuple(models[name].levels) for name in choice.ORDER}) == 1
     for model in models.values():
         files = [entry for entry in (*model.levels.values(), *model.checkpoint.values()) if entry.file]
         assert len(model.revision) == 40 and files and all(entry.sha256 and entry.size for entry in files)
