@@ -35,7 +35,7 @@ longdateformat = %Y-%m-%d
 datetimeformat = %Y-%m-%dT%H:%M
 longdatetimeformat = %Y-%m-%dT%H:%M
 """
-TODOMAN = 'path = "{vdir}/*"\ndate_format = "%Y-%m-%d"\ntime_format = "%H:%M"\ndefault_list = "personal"'
+TODOMAN = 'path = "{vdir}/*"\ndate_format = "%Y-%m-%d"\ntime_format = "%H:%M"\ndefault_list = "reminders"'
 
 
 @pytest.fixture
@@ -158,7 +158,7 @@ def test_a_round_trip_through_a_server_loses_nothing(program, server, tmp_path, 
                 text = re.sub(rf"(?m)^{key} = .*", f'{key} = "{value}"', text)
             config.write_text(re.sub(r"password.fetch = .*", 'password = "any"', text))
             vdir().mkdir(parents=True, exist_ok=True)
-            program("vdirsyncer", "-c", config, "discover", stdin="y\n")
+            program("vdirsyncer", "-c", config, "discover", stdin="y\ny\n")
         program("vdirsyncer", "-c", config, "sync")
 
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")

@@ -59,7 +59,8 @@ Edit = Callable[[Batch, Series, Target], tuple[Series, int | None] | None]
 
 
 def apply(store: Store, targets: Sequence[Target], edit: Edit) -> Outcome:
-    changes, results = [], {}
+    changes: list[Change] = []
+    results: dict[Target, Entry] = {}
     in_order = sorted(targets, key=lambda target: (target.entry.series, target.entry.slot))
     for _, group in groupby(in_order, lambda target: target.entry.record.path):
         in_file = list(group)

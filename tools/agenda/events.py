@@ -44,7 +44,7 @@ def create_event(ctx: Context, title: str, time: When, location: str = "", link:
         added.append(Target(event, Scope.ONWARD if event.repeats else Scope.ONE))
         rings += [] if lead is None else [after(aware(event.start, store.zone), lead)]
     first = added[0].entry
-    place, when = first.record.location, words.listed([words.schedule(target.entry) for target in added])
+    place, when = first.record.location, words.schedules([target.entry for target in added])
     reply = words.join(
         words("added_at" if place else "added", title=words.title(first), when=when, place=place),
         words.peculiarities(time),
@@ -81,6 +81,8 @@ def move_event(
     from . import revisions
 
     store, words, time = Store(ctx), Words(ctx), one_time(ctx, time)
+    if series and not date and isinstance(time.start, datetime) and time.names_day and time.start.day == 1:
+        time = replace(time, onward=not (time.weekday or time.repeat) or time.onward)  # "at 7 starting in May"
     series = series or bool(time.repeat) or time.onward
     wish = Wish(EVENT, title, date, keep, every=all, series=series, new_time=time)
     chosen = select(store, wish)
@@ -152,7 +154,9 @@ def _is_stray(target: Target) -> bool:
 
 def _occurrence_near(store: Store, target: Target, time: When) -> Target:
     """In "choir is at 7 next week", the new time also says which occurrence is meant."""
-    if target.scope is not Scope.ONE or not target.entry.repeats or not (time.start and time.names_day):
+    if time.repeat or time.onward or not target.entry.repeats or not (time.start and time.names_day):
+        return target
+    if time.weekday and target.scope is Scope.ONWARD:
         return target
     day, timed = dates.day_of(time.start), isinstance(time.start, datetime)
     coming = [each for each in store.occurrences(target.entry) if each.at >= target.entry.at]
@@ -164,7 +168,7 @@ def _occurrence_near(store: Store, target: Target, time: When) -> Target:
         found = found if timed or not any(each.day == day for each in coming) else []
     else:
         found = []
-    return Target(found[0]) if found else target
+    return target._replace(entry=found[0]) if found else target
 
 
 def _new_spans(store: Store, wish: Wish, targets: Sequence[Target], time: When) -> dict[Target, Span]:

@@ -1,6 +1,7 @@
 """A repeat as the user said it, written as RRULE, EXDATE and RDATE."""
 
 from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from icalendar import vRecur
 
@@ -14,6 +15,8 @@ from .series import Series
 
 def set_repeat(series: Series, time: When) -> None:
     """It counts from the series' start, which moves on if that is one of the days that are left out."""
+    if time.zone and isinstance(series.start, datetime):  # it follows the clocks of the place that was named
+        series.set_start(series.start.astimezone(ZoneInfo(time.zone)))
     store, main, start = series.document.store, series.main, series.start
     first = aware(start, series.zone)
     rule = vRecur.from_ical(time.repeat_from(start) or "")

@@ -64,6 +64,8 @@ def create_reminder(
         change, task = tasks.add(store, text, None, When(), alarm=False)
         return words.outcome(words("todo_added", title=words.title(task)), [change], [(None, Target(task))])
     time = time or ask_time(ctx, words("create_reminder.time"))
+    if todo and time.start and time.end and not (isinstance(time.end, datetime) or time.repeat):
+        time = replace(time, start=time.end - dates.DAY, end=None)  # "this week" is a deadline
     if time.start is None and time.shift is not None:
         event = event_for_lead(store, text, words)
         text = event.title if finding.is_loose(EVENT, text) else text
@@ -78,7 +80,7 @@ def create_reminder(
     dues = sorted(((each.at_default_hour(ctx.now), each) for each in times if each not in passed), key=lambda it: it[0])
     added = [tasks.add(store, name, due, each, alarm=alarm or not text) for due, each in dues]
     warn_if_silent(ctx, dues[0][0])
-    when = words.listed([words.schedule(reminder) for _, reminder in added])
+    when = words.schedules([reminder for _, reminder in added])
     reply = words("set" if text else "alarm_set", title=added[0][1].title, when=when)
     remark = words.join(words.peculiarities(time), words("left_out_passed", when=late) if passed else "")
     pairs = [(None, Target(reminder, Scope.ONWARD)) for _, reminder in added]

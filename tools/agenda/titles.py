@@ -205,6 +205,8 @@ class _Search:
             return False
         if differs and self.kind == EVENT and not others:
             return False
+        if any(self.titles_with[word] for word in lacking) and _size(found) <= _size(lacking) and spare:
+            return False  # the words are split between two items
         if not lacking or not others:
             return share >= LEAST and not (_has_number(lacking) and _has_number(spare))
         return self._outweighs(found, lacking, others, share)

@@ -119,8 +119,12 @@ class Words:
         return self.join(
             self("by_lunar_calendar") if time.lunar and time.repeat else "",
             self("by_working_days") if time.workdays and time.repeat else "",
+            self("by_other_clock", zone=time.zone) if time.zone and time.repeat else "",
             self("left_out_days", days=self.listed(runs)) if runs else "",
         )
+
+    def schedules(self, entries: Sequence[Entry]) -> str:
+        return ("；" if self.ctx.language == "zh" else "; ").join(map(self.schedule, entries))
 
     def listed(self, parts: Sequence[str]) -> str:
         return ("、" if self.ctx.language == "zh" else ", ").join(parts)
