@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from assistant.agent.session import Session
 
 
-def open_session(reporter: Reporter, spec: str | None = None, *, planner: str | None = None) -> "Session":
+def open_session(
+    reporter: Reporter, spec: str | None = None, *, planner: str | None = None, settings: Settings | None = None
+) -> "Session":
     """`spec` (NAME[:LEVEL]) and `planner` take the place of those in the settings."""
-    settings = Settings.load()
+    settings = settings or Settings.load()
     installed = weights.with_planner(weights.resolve(spec, settings, reporter), settings, planner)
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(load_model, installed, settings, reporter)

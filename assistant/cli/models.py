@@ -136,24 +136,24 @@ def bench(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare installed levels on this machine, and recommend one. With no name, all of them."""
-    from assistant.agent import benching
+    from assistant.agent import benchmark
 
     results = []
-    for label in benching.labels(models or ()):
+    for label in benchmark.labels(models or ()):
         note(f"Measuring {label}...")
         try:
-            results.append(benching.measure(label, examples, TerminalReporter()))
+            results.append(benchmark.measure(label, examples, TerminalReporter()))
         except AssistantError as error:
             note(f"Skipped {label}: {error}")
     if not results:
         raise AssistantError("No level could be measured.")
-    best = benching.recommend(results)
+    best = benchmark.recommend(results)
     if as_json:
         show_json({"levels": [asdict(result) for result in results], "recommended": best.model})
         return
-    _show_table([benching.describe(result) for result in results])
-    show(f"\nRecommended: {best.model}, {benching.REASON}. To switch, run `assistant models use {best.model}`.")
-    note(benching.legend(best))
+    _show_table([benchmark.describe(result) for result in results])
+    show(f"\nRecommended: {best.model}, {benchmark.REASON}. To switch, run `assistant models use {best.model}`.")
+    note(benchmark.legend(best))
 
 
 def _show_table(rows: list[dict[str, str]]) -> None:

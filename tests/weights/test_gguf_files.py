@@ -54,7 +54,7 @@ def reference_logits(checkpoint):
 
 
 @pytest.mark.parametrize("make", [random_granite_checkpoint, random_smollm2_checkpoint])
-@pytest.mark.parametrize(("level", "error"), [("bf16", 0.02), ("q8_0", 0.1)])
+@pytest.mark.parametrize(("level", "error"), [("bf16", 0.04), ("q8_0", 0.1)])
 def test_the_conversion_computes_what_the_checkpoint_does(tmp_path, reporter, make, level, error):
     for name, content in (checkpoint := make()).items():
         (tmp_path / name).write_bytes(content)

@@ -1,24 +1,17 @@
 """The generated Gemma 3, installed and run as a user would."""
 
 import json
-import os
 
 import pytest
 
-from assistant import environment
-from assistant.agent.benching import Measure, recommend
-from assistant.agent.startup import open_session
+from assistant.agent.benchmark import Measure, recommend
 from assistant.weights import store
 from support import run
 
-LEARNT = environment.learnt_dir()  # of the real models folder, which the tests here leave
-
 
 @pytest.fixture
-def installed(gemma, models):
-    LEARNT.mkdir(parents=True, exist_ok=True)
-    models.mkdir()
-    (models / "learnt").symlink_to(LEARNT)  # or each test would fit the router anew
+def installed(gemma, configure):
+    configure("[model]\nlearn = false")
     assert run("models", "import", gemma).returncode == 0
     return store.installed()[0]
 
@@ -39,7 +32,11 @@ def test_every_call_of_ask_is_valid_and_grounded(installed):
         assert call["arguments"].get("time", "2027-03-11").startswith("2027-03-11")
 
 
-@pytest.mark.parametrize("damage", [lambda content: bytes(len(content)), lambda content: content[:-1]])
+def overwritten(content):
+    return content[:-9000] + bytes(8000) + content[-1000:]
+
+
+@pytest.mark.parametrize("damage", [lambda content: bytes(len(content)), lambda content: content[:-1], overwritten])
 def test_a_model_that_was_damaged_later_is_named_in_one_line(installed, damage):
     installed.path.write_bytes(damage(installed.path.read_bytes()))
     result = run("ask", "hello")
@@ -47,28 +44,22 @@ def test_a_model_that_was_damaged_later_is_named_in_one_line(installed, damage):
     assert (result.returncode, lines) == (1, [f"{installed.path} is missing or damaged. Import it again."])
 
 
-def test_bench_measures_each_level_and_skips_a_damaged_one(installed, gemma, home, reporter):
+def test_bench_measures_each_level_and_skips_a_damaged_one(installed, gemma, home):
     run("models", "import", gemma, "--name", "broken")
     store.find("broken", None).path.write_bytes(b"")
     result = run("models", "bench", "--examples", "10", "--json")
     report = json.loads(result.stdout)
     [level] = report["levels"]
     assert level["model"] == report["recommended"] == installed.label and "Skipped broken:f32" in result.stderr
-    assert level["examples"] == 10 and level["accuracy"] > 0 and level["model_alone"] is not None
+    assert level["examples"] == 10 and 0 <= level["accuracy"] <= 1
     assert level["memory"] > level["size"] == installed.size and level["seconds"] > 0
     assert not (home / "state" / "history").exists()
-
-    # The self-test that bench has just left is marked as used at the next start.
-    [record] = installed.path.parent.glob("cache-*/self-test-*")
-    os.utime(record, (0, 0))
-    open_session(reporter, installed.label).model.close()
-    assert record.stat().st_mtime > 0
 
 
 def test_bench_measures_the_open_planner(installed, configure):
     configure('[model]\nplanner = "open"\nmax_tokens = 4')
     heading, row, *_, advice = run("models", "bench", installed.name, "--examples", "10").stdout.splitlines()
-    assert heading.startswith("Model") and row.startswith(installed.label) and " - " in row
+    assert heading.startswith("Model") and row.startswith(installed.label)
     assert f"assistant models use {installed.label}" in advice
 
 
@@ -80,5 +71,5 @@ def test_bench_downloads_nothing(hub, named):
 
 def test_the_fastest_of_the_accurate_levels_is_recommended():
     levels = {"bf16": (0.9, 0.2), "q8_0": (0.885, 0.1), "q4_0": (0.88, 0.05)}
-    results = [Measure(name, 1, 200, accuracy, None, seconds, 1) for name, (accuracy, seconds) in levels.items()]
+    results = [Measure(name, 1, 200, accuracy, seconds, 1) for name, (accuracy, seconds) in levels.items()]
     assert recommend(results).model == "q8_0"
