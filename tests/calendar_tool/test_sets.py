@@ -133,6 +133,12 @@ def test_part_of_a_series_moves_and_the_past_stays(pottery, phrase, arguments, e
     assert files() == [pottery]
 
 
+@pytest.mark.parametrize("phrase", ["the next two", "后面两次", "the next two Thursdays", "for the next two weeks"])
+def test_a_run_is_counted_from_now(pottery, phrase):
+    call(delete_event, title=POTTERY, date=on(phrase))
+    assert times(end="2027-03-26") == ["03-04T18", "03-25T18"]
+
+
 def test_a_divided_series_keeps_its_count_and_exceptions_and_is_still_one_to_the_user():
     put_event("Pottery", "DTSTART:20270304T180000|DURATION:PT1H|RRULE:FREQ=WEEKLY;COUNT=6")
     call(delete_event, title=POTTERY, date=on("April 1"))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from assistant.plugin import Context, NotFound, Ref, When, dates
+from assistant.plugin import AssistantError, Context, NotFound, Ref, When, dates
 
 from . import finding, ties, titles
 from .entries import DONE, EVENT, REMINDER, WEEKDAYS, Entry, Scope, Target
 from .exemptions import BETWEEN_NAMES, kept
 from .store import Store, in_order
+from .subscriptions import refusal
 from .wording import Words
 
 RECENT = 7 * 86400  # an event that was missed may be moved for this long without naming its day
@@ -59,9 +60,13 @@ def select(store: Store, wish: Wish) -> Selection:
             missing.append(error)
     if not targets:
         raise missing[0]
+    subscribed = finding.once_each([target.entry for target in targets if target.entry.record.is_subscribed])
+    refusals = [refusal(store.ctx, entry) for entry in subscribed]
+    if not (targets := [target for target in targets if not target.entry.record.is_subscribed]):
+        raise AssistantError(words.join(*refusals))
     others = [item.title for item in wish.ref.items if item.kind != wish.kind and not wish.ref.text]
     left = words("left_alone", titles=words.listed(others)) if others else ""
-    return Selection(list(dict.fromkeys(targets)), words.join(*map(str, missing), left))
+    return Selection(list(dict.fromkeys(targets)), words.join(*map(str, missing), *refusals, left))
 
 
 def after_last(ctx: Context, last: When | None, period: When | None) -> When | None:
@@ -123,6 +128,8 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
         if (dated := _with_day_of_words(store, wish)) is None:
             raise
         wish, entries = dated, _entries(store, dated)
+    if wish.period and wish.period.count:
+        entries = [each for each in entries if not each.is_over(store.now)][: wish.period.count] or entries[-1:]
     scope = _scope(store, wish, entries[0])
     if wish.period and (scope is Scope.ONWARD) and (wish.period.onward or wish.period.repeat):
         targets = _open_ended(store, entries)
@@ -156,7 +163,7 @@ def _scope(store: Store, wish: Wish, first: Entry) -> Scope:
         return Scope.ONE if period else Scope.PAST
     if period and wish.names_days:
         if period.onward or period.repeat:
-            return Scope.ONE if re.search("UNTIL|COUNT", period.repeat or "") else Scope.ONWARD
+            return Scope.ONE if period.count or re.search("UNTIL|COUNT", period.repeat or "") else Scope.ONWARD
         one_day = not (period.also or (period.end and not isinstance(period.end, datetime)))
         return Scope.ONWARD if wish.series and one_day and (wish.is_named or not wish.takes_many) else Scope.ONE
     if wish.series:
@@ -184,7 +191,10 @@ def _entries(store: Store, wish: Wish) -> list[Entry]:
         return [pointed]
     found = _fitting(store, wish)
     same = [entry for entry in found if pointed and entry.title == pointed.title]
-    if wish.takes_many and not (same and wish.series and is_pointer):
+    if pointed and same and wish.period and wish.period.count == 1:  # "just this one"
+        return [pointed]
+    counts_any = wish.period and wish.period.count and not (wish.is_named or same) and ref.text
+    if counts_any or (wish.takes_many and not (same and wish.series and is_pointer)):
         return found
     if pointed and same and not wish.period and not wish.series:
         return [pointed]
