@@ -14,7 +14,15 @@ from assistant.settings import Settings
 
 app = new_app()
 
-_LABELS = {"lead": {"en": "reminder at ", "zh": "提醒于 "}, "other": {"en": "or ", "zh": "或 "}}
+_LABELS = {
+    "lead": {"en": "reminder at ", "zh": "提醒于 "},
+    "other": {"en": "or ", "zh": "或 "},
+    "skips": {"en": "except ", "zh": "除了 "},
+    "onward": {"en": "from then on", "zh": "及以后"},
+    "lunar": {"en": "by the lunar calendar", "zh": "按农历"},
+    "workdays": {"en": "not on public holidays", "zh": "按法定工作日"},
+}
+_EXTRAS = ("part_of_day", "repeat", "shift", "other_start", "skips", "onward", "zone", "lunar", "workdays")
 
 
 @app.command()
@@ -31,7 +39,7 @@ def when(
         if as_json:
             show_json(_as_json(_anchored(reading, now) if reading else When()))
         elif reading:
-            show(_as_text(_anchored(reading, now), now, conventions))
+            show(" & ".join(_as_text(_anchored(each, now), now, conventions) for each in (reading, *reading.also)))
         else:
             note(f'Not understood as a date: {phrase[:80]}. Try something like "next Friday at 3".')
     if not as_json and None in readings:
@@ -49,7 +57,9 @@ def _anchored(reading: When, now: datetime) -> When:
 
 def _as_json(reading: When) -> dict[str, Any]:
     fields = reading.to_json()
-    extras = {name: fields[name] for name in ("part_of_day", "repeat", "shift", "other_start") if fields[name]}
+    extras = {name: fields[name] for name in _EXTRAS if fields[name]}
+    if reading.also:
+        extras["also"] = [_as_json(each) for each in reading.also]
     return {"start": fields["start"], "end": fields["end"], **extras}
 
 
@@ -59,6 +69,10 @@ def _as_text(reading: When, now: datetime, conventions: Conventions) -> str:
     parts = [dates.describe_span(start, end, now, language, conventions)]
     if reading.repeat:
         parts.append(dates.describe_repeat(reading.repeat, language))
+    parts += [_LABELS[name][language] for name in ("lunar", "workdays", "onward") if getattr(reading, name)]
+    if reading.skips:
+        runs = (dates.describe_span(*run, now, language, conventions) for run in reading.skips)
+        parts.append(_LABELS["skips"][language] + " / ".join(runs))
     if reading.shift is not None:
         parts.append(_LABELS["lead"][language] + dates.describe(reading.shifted(start), now, language, conventions))
     if reading.other_start:

@@ -13,6 +13,12 @@ _LEFT_OUT = (
 _TO = "到|至|直到|一直到"
 
 
+def _shift_or_stretch(span: c.Length, sign: int) -> Said | None:
+    """前两天 is a lead time, or the last few days."""
+    several = span.roughly().days > 1 and not span.workdays
+    return m.shift_or(span.times(sign), m.stretch(sign)(span)) if several else None
+
+
 def _in_a_row(span: c.Length) -> Said:
     return {"duration": span} if span.seconds else {"duration": span, "daily": True}
 
@@ -57,9 +63,8 @@ def _weekdays_to(start: Said, weekday: int) -> Said | None:
 _LENGTHS = [
     Rule("POINT", f"LENGTH {AFTER}; 过|再过|等 LENGTH {AFTER}?", m.ahead(1)),
     Rule("POINT", f"LENGTH {BEFORE}", m.ahead(-1)),
-    Rule(
-        "POINT", "未来|接下来|今后|最近|近|这|往后|之后|后面|下 的? LENGTH 内|里?; LENGTH 内|之内|以内", m.stretch(1), 3
-    ),
+    Rule("POINT", "未来|接下来|今后|最近|近|这|往后|之后|后面 的? LENGTH 内|里?; LENGTH 内|之内|以内", m.stretch(1), 3),
+    Rule("POINT", "下 LENGTH", lambda span: m.stretch(1)(span) if span.days > 7 and not span.days % 7 else None),
     Rule("POINT", "前几天", {"stretch": c.Length(days=-3)}, 0),
     Rule("POINT", "NUMBER 到|至|- LENGTH 后|以后|之后", m.UNKNOWN, 9),
     Rule("POINT", "过去 的? LENGTH 内|里?", m.stretch(-1)),
@@ -85,6 +90,10 @@ _LENGTHS = [
     Rule("SHIFT", "前|提前 NUMBER 日", lambda days: (span := m.length(days, m.ONE_DAY)) and m.shift(-1)(span), -9),
     Rule("SHIFT", "开始|开场|开会|开车|开演|出发|起飞|上课 前 LENGTH", m.shift(-1)),
     Rule("SHIFT", "结束|散会|下课 后 LENGTH", m.shift(1)),
+    Rule("SHIFT", "后 LENGTH", lambda span: _shift_or_stretch(span, 1), 0),
+    Rule("SHIFT", "前 LENGTH", lambda span: _shift_or_stretch(span, -1), 0),
+    Rule("EXTRA", "半天", m.HALF_A_DAY),
+    Rule("EXTRA", "MOMENT 以来|至今|到现在", m.since),
     Rule("SHIFT", "当天 PART", lambda part: {"shift": c.Length(), "shifted": part}),
     Rule(
         "MOMENT", "MOMENT 的? 前一晚|前夜", lambda said: join(_days_from(said, c.Length(days=-1)), m.in_part(c.NIGHT))
@@ -92,6 +101,7 @@ _LENGTHS = [
     Rule("MOMENT", "MOMENT 的? 前 LENGTH", lambda said, span: _days_from(said, span.times(-1))),
     Rule("MOMENT", "MOMENT 的? 后 LENGTH", _days_from),
     Rule("EXTRA", f"从? MOMENT 开始|起? {_TO} MOMENT 之间|间|为止|结束?; 从 MOMENT - MOMENT", m.between, 5),
+    Rule("EXTRA", f"从? POINT {_TO} POINT", m.between, 0),  # lest a day said afterwards be taken for the end's
     Rule("EXTRA", "在? MOMENT 和|与 MOMENT 之间", m.between, 5),
     Rule("EXTRA", f"从? NUMBER {_TO} MOMENT", m.from_day_number),
     Rule("EXTRA", f"从? HANS {_TO}|- CLOCK", _hours_from),
@@ -112,7 +122,7 @@ _REPEATS = [
     Rule("WEEKDAYS", f"WEEKDAY {_TO} NUMBERED", m.weekday_run),
     Rule("REPEAT", "每|每个|每逢|逢|每周的|每星期的 WEEKDAYS; 每周 WEEKDAYS", m.weekly, 0),
     Rule("REPEAT", "每|每个|每逢|每周? 法定? 工作日|上班日 每天?", m.EVERY_WORKDAY, 0),
-    Rule("REPEAT", "WEEKDAYS 的? 每天; 每天 WEEKDAYS", m.weekly, 0),
+    Rule("REPEAT", "WEEKDAYS 的? 每天; 每天 WEEKDAYS", lambda days: m.weekly(days) if len(days) > 4 else None, 0),
     Rule("REPEAT", "每? UNIT|LENGTH NUMBER 次", lambda span, count: m.so_often(count, span), 9),
     Rule("REPEAT", f"每 个? {WEEK} 的? WEEKDAYS", m.weekly),
     Rule("REPEAT", "每 LENGTH 的? WEEKDAYS", lambda span, days: join(m.every(span), {"weekdays": days})),

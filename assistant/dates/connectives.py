@@ -49,7 +49,8 @@ _ENGLISH = [
     started begin begins beginning kickoff kick_off kicks_off doors opens open depart departs departing departure
     dep leave leaves leaving out check_in check_-_in checkin checking_in sometime some_time anytime any_time
     somewhere at_some_point repeat repeats repeating recurring each each_time every_time apiece per_session long
-    total in_total in_all altogether straight running in_a_row inclusive included both all whole entire full max
+    total in_total in_all altogether straight running in_a_row inclusive included both
+    both_days all whole entire full max
     tops at_most at_least latest at_the_latest local local_time my_time our_time here as_usual uh um er erm
     or_thereabouts lasts last_for runs takes
     """),
@@ -57,7 +58,7 @@ _ENGLISH = [
     Rule("COMMA", ",", True),
     Rule("UPTO", "to|-|→|-_>|>|till|til|until|back|back_on|return|returning|returns|coming_back|home", True),
     Rule("UPTO", "arrive|arrives|arriving|arrival|arr|lands|landing|check_out|check_-_out|checkout|checking_out", True),
-    Rule("LOOSE", "on? that|the_same|same day|date; on? the day of|itself?; all|all_- day long?", {}),
+    Rule("LOOSE", "on? that|the_same|same day|date; on? the day of|itself?; day of; all|all_- day long?", {}),
     Rule("LOOSE", "the? whole|entire|full day; at? the? same|usual time|slot|hour|times|hours", {}),
     Rule("LOOSE", "on? the? same PART", same),
     Rule("LOOSE", "end|finish|finishes|finishing|done|over|ending|ends|wrapping_up|wraps_up MOMENT", m.until),
@@ -66,6 +67,7 @@ _ENGLISH = [
     Rule("LOOSE", "NUMBER", lambda number: m.day(number) if number > 24 else None),
     Rule("LOOSE", "the NUMBER", m.day),
     Rule("LOOSE", "the? NUMBER -|to NUMBER", _day_range, 200),
+    Rule("LOOSE", "BARE", same, 100),
     Rule("LOOSE", "YEAR", same),
     Rule("LOOSE", "DOTTED", lambda text: m.figures(*text.split(".")), 200),
     Rule("LOOSE", "in NUMBER", _minutes(m.ahead(1))),
@@ -96,7 +98,7 @@ _ENGLISH = [
     Rule("LOOSE", "WEEKDAY POINT", lambda first, rest: _weekday_and(first, rest) if "more_days" in rest else None),
     Rule("LOOSE", "POINT ,? POINT", _day_of_portion),
     Rule("LOOSE", "any PART", same),
-    Rule("LOOSE", "till|til|until late|whenever|close", {}),
+    Rule("LOOSE", "till|til|until late|whenever|close|further_notice", {}),
     Rule("LOOSE", "rn|atm|asap", m.NOW),
     Rule("LOOSE", "so_far PHRASE; PHRASE so_far", same),
 ]
@@ -121,9 +123,9 @@ _CHINESE = [
     Rule("LOOSE", "到|至? MOMENT 结束|散|散会|散场|完|完事|下课|止|为止", m.until),
     Rule("LOOSE", "MOMENT 到|到达|抵达|到站|落地|退房|离店|回|回来|返回|返程|回程", same),
     Rule("LOOSE", "MOMENT 截止|到期|截至", adding({"side": "by"})),
-    Rule("LOOSE", "POINT HAN", _next_weekday),
-    Rule("LOOSE", "再? 多|加|增加|续|少|减|减少|缩短|缩|压缩 开|住|待|留|上|个? LENGTH; LENGTH 多|长", m.lasting),
-    Rule("LOOSE", "开|住|待|玩|上|用|花|需要|要|排|吃|播|演|讲|练|跑|聊 个? LENGTH", m.lasting),
+    Rule("LOOSE", "POINT ,|和? HAN", _next_weekday),
+    Rule("LOOSE", "再? 多|加|增加|续|少|减|减少|缩短|缩|压缩 开|住|待|留|上|拖|个? LENGTH; LENGTH 多|长", m.lasting),
+    Rule("LOOSE", "开|住|待|玩|上|用|花|需要|要|排|吃|滴|喝|涂|播|演|讲|练|跑|聊 个? LENGTH", m.lasting),
     Rule("LOOSE", "以后|今后|往后|之后|下次起|从下次起|下次开始|后面|后续|接下来|将来|未来", m.ONWARD),
     Rule(
         "LOOSE",

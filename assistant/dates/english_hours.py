@@ -51,6 +51,7 @@ RULES = [
     Rule("CLOCK", "NUMBER MINUTES; SPELT - MINUTES", m.clock, 4),
     Rule("CLOCK", "NUMBER o_'_clock|oclock|o_clock|ish|-_ish", m.clock),
     Rule("CLOCK", "CLOCK o_'_clock|oclock|ish|-_ish|sharp|on_the_dot|or_so|exactly|precisely; BARE sharp", same),
+    Rule("CLOCK", "BARE on the dot", same),
     Rule("CLOCK", "CLOCK|BARE HALF", m.in_half),
     Rule("CLOCK", "CLOCK ANTE", lambda said, _: m.in_half(said, False)),
     Rule("BARE", "BARE ANTE", lambda said, _: m.in_half(said, False)),

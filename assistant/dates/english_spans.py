@@ -1,14 +1,14 @@
 """How English says lengths, shifts and ranges."""
 
 from assistant.dates import meanings as m
-from assistant.dates.chart import Rule
+from assistant.dates.chart import Rule, lexicon
 from assistant.dates.clocks import Length
 from assistant.dates.english_words import ABOUT
 from assistant.dates.said import Said, join, same, sure
 
 _TO = "to|-|till|til|until|untill|through|thru|through_to|'_til|-_-"
 _UNTIL = "until|till|til|'_til|untill|through|thru|through_to|up_till|up_to|up_until|ending|ends|and_ending|and_ends"
-_FROM = "from|starting|starting_from|starts|start|beginning|begins|commencing|effective|as_of|as_from|since|first_one"
+_FROM = "from|starting|starting_from|starts|start|beginning|begins|commencing|effective|as_of|as_from|first_one"
 # A range that announces itself beats "from" with "five to six", though each of its bare hours costs a guess.
 _ANNOUNCED = -2 * m.GUESS - 5
 
@@ -36,6 +36,10 @@ def _next_units(count: int, unit: Length) -> Said | None:
 
 def _range(start: Said, end: Said) -> Said | None:
     return sure(m.between_sharing(start, end))
+
+
+def _following_weekday(weekday: int) -> Said:
+    return {**m.weekday_beside(weekday, 1), "looked_up": {"weekday": weekday, "which": "next"}}
 
 
 def _nights_from(nights: int, said: Said) -> Said | None:
@@ -102,8 +106,13 @@ _LENGTHS = [
     Rule("SHIFT", "LENGTH ahead_of_time|before_hand; forward|forwards|up|earlier|sooner by? LENGTH", m.shift(-1)),
     Rule("SHIFT", "on? the? day before|prior; on? the previous day", {"shift": Length(days=-1)}),
     Rule("SHIFT", "on? the? day after; on? the? next|following day", {"shift": m.ONE_DAY}),
-    Rule("SHIFT", "the? week before|prior", {"shift": Length(days=-7)}),
-    Rule("SHIFT", "the? week after", {"shift": m.WEEK}),
+    Rule("SHIFT", "the? week before|prior", m.shift_or(m.WEEK.times(-1), m.offset("week", -1))),
+    Rule("SHIFT", "the? week after", m.shift_or(m.WEEK, m.offset("week", 2))),
+    Rule("SHIFT", "the following week", m.shift_or(m.WEEK, m.offset("week", 1)), -9),
+    Rule("SHIFT", "on? the following WEEKDAY", _following_weekday, -9),
+    Rule("SHIFT", "LENGTH SOONER than that|it|planned?", lambda span, sign: m.shift(sign)(span), 3),
+    *lexicon("SOONER", {"earlier|sooner": -1, "later": 1}),
+    Rule("EXTRA", "for? half_a_day|half_day|a_half_day|half_-_day", m.HALF_A_DAY, -9),
     Rule("SHIFT", "on? the WEEKDAY SIDE that|it?", m.weekday_beside, -9),
     Rule("SHIFT", "on? the? PART before; on? the previous PART", _part_before),
     Rule("SHIFT", "on? the? next|following PART; the PART after", lambda said: {"shift": m.ONE_DAY, "shifted": said}),
@@ -131,6 +140,7 @@ _RANGES = [
     Rule("EXTRA", "MOMENT onwards|onward|going_forward; from MOMENT on|onwards|onward|forward", m.onward, 2),
     Rule("EXTRA", "going|moving forward|forwards; from here|then|there on out?; from now on out?", m.ONWARD, 0),
     Rule("EXTRA", "in the? future; henceforth; permanently; for good", m.ONWARD),
+    Rule("EXTRA", "since MOMENT", m.since, 3),
     Rule("EXTRA", "today and tomorrow", m.between(m.TODAY, m.offset("day", 1))),
     Rule(
         "EXTRA",

@@ -116,7 +116,7 @@ RULES = [
     Rule("POINT", f"POINT {_AND}|, POINT", lists.hours, 6),
     Rule("POINT", f"POINT {_AND}|/ POINT", lists.days, 12),
     Rule("POINT", "POINT , POINT", lists.like_days, 12),
-    Rule("POINT", f"POINT {_AND} NUMBER; POINT , NUMBER {_AND}|, NUMBER", _day_numbers),
+    Rule("POINT", f"POINT {_AND} NUMBER; POINT , HANS; POINT , NUMBER {_AND}|, NUMBER", _day_numbers),
     Rule("POINT", f"POINT , NUMBER , NUMBER {_AND}|, NUMBER", _day_numbers),
     Rule("POINT", f"NUMBER {_AND}|, POINT", _numbered_days),
     Rule("WORKWEEK", "from|从? WEEKDAY -|to|through|thru|till|到|至 WEEKDAY", lambda *both: both),

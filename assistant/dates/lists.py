@@ -20,7 +20,8 @@ def hours(first: Said, rest: Said) -> Said | None:
     if "doubtful" in first and "clock" in first and first["clock"].certain and "doubtful" not in rest:
         return None  # "15, 8pm" is a day and an hour
     more = (only(rest, _HOUR), *rest.get("more_hours", ()))
-    if not more[0] or len(more) >= MOST or only(first, _HOUR) in more:
+    twice = only(first, _HOUR) in more and (len(more) > 1 or "clock" not in first or first["clock"].certain)
+    if not more[0] or len(more) >= MOST or twice:
         return None
     return {**first, "more_hours": more} if ("clock" in first) == ("clock" in rest) else None
 
@@ -54,7 +55,7 @@ def singles(said: Said, now: timedelta = timedelta()) -> list[Said]:
 def _completed(said: Said, others: list[Said]) -> Said:
     for keys in (DAY_KEYS | {"more_days"}, _HOUR | {"more_hours"}, _REPEAT, *_BOUNDS):
         if keys.isdisjoint(said) and not (keys >= DAY_KEYS and "weekdays" in said):
-            lent = next((only(other, keys) for other in others if not keys.isdisjoint(other)), {})
+            lent: Said = next((only(other, keys) for other in others if not keys.isdisjoint(other)), {})
             if "weekday" in said and "weekdays" in lent:  # "every Monday at 5 and Friday at 6"
                 lent = without(lent, {"weekdays"})
             said = join(said, lent) or said
@@ -65,7 +66,8 @@ def _each_day(said: Said) -> list[Said]:
     first, more = without(said, {"more_days"}), said.get("more_days", ())
     rest = without(first, _DAY if "daily" in first else DAY_KEYS)
     kept = only(first, {"month", "lunar"}) if "every" in first else only(first, {"lunar"})
-    return [first, *({**rest, **kept, **each} for each in more)]
+    others: list[Said] = [{**rest, **kept, **each} for each in more]
+    return [first, *others]
 
 
 def _each_hour(said: Said, now: timedelta) -> list[Said]:

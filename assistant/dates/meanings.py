@@ -7,6 +7,7 @@ from assistant.dates.clocks import DAY, HALF_DAY, HOUR, Clock, Length, Part, sin
 from assistant.dates.said import (
     DAY_KEYS,
     HOUR_KEYS,
+    RELATIVE_KEYS,
     Said,
     Unit,
     is_one_day,
@@ -30,6 +31,7 @@ TODAY: Said = {"offset": ("day", 0)}
 NOW: Said = {"offset": ("day", 0), "this_time": True}
 DOUBTFUL: Said = {"doubtful": True}
 UNKNOWN: Said = {"unknown": True}
+HALF_A_DAY: Said = {"duration": ONE_HOUR.times(4)}  # of work
 ONWARD: Said = {"onward": True}
 NO_HOLIDAYS: Said = {"skips": ({"workdays": True},)}
 END_OF_WORK: Said = {"clock": Clock(17 * HOUR, True)}
@@ -186,6 +188,11 @@ def beside(weekday: int, side: int, said: Said) -> Said | None:
     return join(said, {"beside": (weekday, side)}) if plain else None
 
 
+def shift_or(span: Length, period: Said) -> Said:
+    """As in "the following week", which counts from an item in a move, and is a period to a look-up."""
+    return {"shift": span, "looked_up": period}
+
+
 def weekday_beside(weekday: int, side: int) -> Said:
     """As in "the Friday before", of an item that other words name."""
     return {"shift": ONE_DAY.times(side), "shifted_weekday": weekday}
@@ -218,6 +225,12 @@ def onward(said: Said) -> Said | None:
     if said == NOW:
         return ONWARD
     return join(starting(said), ONWARD if names_day(said) else {"side": "after"})
+
+
+def since(said: Said) -> Said | None:
+    """From a day gone by, up to today."""
+    gone = join(said, {"which": "past"}) if RELATIVE_KEYS.isdisjoint(said) else said
+    return between(gone, TODAY) if gone and names_day(said) else starting(said)
 
 
 def skipping(said: Said) -> Said | None:

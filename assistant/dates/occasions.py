@@ -20,7 +20,8 @@ def start_clock(said: Said) -> Clock | None:
     """The hour at which it starts. In "2 to 4pm", that is the reading just before the end."""
     clock, end = settled_clock(said), said.get("end_clock")
     if clock is None:
-        return Clock(said["part"].first * HOUR, True) if end and "part" in said else None
+        ends = end or ("last" in said and said.keys().isdisjoint({"daily", "every"}))
+        return Clock(said["part"].first * HOUR, True) if ends and "part" in said else None
     if clock.certain or end is None or ("last" in said and "every" not in said):
         return clock
     if not end.certain:  # "9 to 5" crosses noon sooner than midnight
@@ -52,8 +53,8 @@ class Present:
 
     def once(self, said: Said) -> When:
         if said.get("stretch", Length()).seconds:
-            start, end = sorted([self.now, said["stretch"].after(self.now)], key=datetime.timestamp)
-            return When(start, end)
+            first, last = sorted([self.now, said["stretch"].after(self.now)], key=datetime.timestamp)
+            return When(first, last)
         clock = start_clock(said)
         if instant := self.instant(said):
             end = self.end(said, instant)

@@ -12,9 +12,19 @@ from assistant.dates import meanings as m
 from assistant.dates.chart import LONGEST, Matches
 from assistant.dates.doubts import ENDINGS, MARKS
 from assistant.dates.grammar import parser
-from assistant.dates.said import DAY_KEYS, HOUR_KEYS, Said, is_complete, join, names_day, only, without
-from assistant.dates.spelling import respelt
+from assistant.dates.said import (
+    DAY_KEYS,
+    HOUR_KEYS,
+    Said,
+    has_spare_length,
+    is_complete,
+    join,
+    names_day,
+    only,
+    without,
+)
 from assistant.dates.tokens import Token, tokenize
+from assistant.dates.typos import respelt
 
 _BEAM = 12  # readings kept at each token
 # Costs, which outweigh those of the rules: the fewer the pieces and the guesses, the better.
@@ -91,7 +101,12 @@ def _extended(reading: _Reading, matches: Matches) -> Iterator[tuple[int, _Readi
         for end in matches.get(symbol, ()):
             links = symbol not in ("FILLER", "LEAD")
             if symbol != "LEAD" or not times:
-                yield end, _Reading(cost + (0 if links else _SKIP), times, symbol if links else link)
+                yield (
+                    end,
+                    _Reading(
+                        cost + (_SKIP if not links else 0 if times else 2 * _SKIP), times, symbol if links else link
+                    ),
+                )
     for symbol in ("PHRASE", "LOOSE"):
         for end, match in matches.get(symbol, {}).items():
             piece = without(match.value, {"doubtful"})
@@ -139,9 +154,7 @@ def _ranged(start: Said, end: Said, link: str) -> Said | None:
 
 def _without_spare(said: Said) -> Said:
     """People say a thing twice: a length beside an end, or a shift beside the day that it reaches."""
-    spare = set()
-    if "duration" in said and ("end_clock" if said["duration"].seconds else "last") in said:
-        spare.add("duration")
+    spare = {"duration"} if has_spare_length(said) else set()
     if "zone" in said and "clock" not in said and "end_clock" not in said and len(said) > 1:
         spare.add("zone")
     keys = list(said)

@@ -1,12 +1,13 @@
 """A repeat as an RRULE, and the days on which it falls."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from itertools import takewhile
 
 from assistant.dates.clocks import DAY, Length, add_months, at, since_midnight
 from assistant.dates.conventions import Conventions
-from assistant.dates.days import fits, is_day_of_month
+from assistant.dates.days import NoSuchDay, fits, is_day_of_month
 from assistant.dates.lunar import from_lunar, to_lunar
 from assistant.dates.said import Said, only, without
 from assistant.dates.workdays import workday
@@ -69,6 +70,14 @@ def rule(every: Length, pattern: Said, week_start: int) -> str:
         "WKST": WEEKDAY_CODES[week_start] if week_start and interval > 1 and len(weekdays) > 1 else "",
     }
     return ";".join(f"{key}={value}" for key, value in parts.items() if value)
+
+
+def on_other_days(rrule: str, days: int) -> str:
+    """The rule with its weekdays so many days later. One that picks days of the month has no such twin."""
+    if "BYMONTHDAY" in rrule or ("BYDAY" in rrule and "WEEKLY" not in rrule):
+        raise NoSuchDay
+    codes = "|".join(WEEKDAY_CODES)
+    return re.sub(rf"\b({codes})\b", lambda code: WEEKDAY_CODES[(WEEKDAY_CODES.index(code[0]) + days) % 7], rrule)
 
 
 def occurrences(rrule: str, start: date) -> Iterator[date]:

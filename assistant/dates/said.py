@@ -66,6 +66,7 @@ class Said(TypedDict, total=False):
     more_days: tuple["Said", ...]
     also: tuple["Said", ...]  # further times, which take what they lack from their neighbours
     paired: bool  # a range that was only said as two moments, one after the other
+    looked_up: "Said"  # what the words of a shift mean to a look-up
     vague: bool  # "later", which is enough for a look-up only
     shifted_weekday: int  # "the Friday before"
     doubtful: bool  # words that are a date only where the sentence suggests it: "4", "may", "the second"
@@ -169,9 +170,16 @@ def is_complete(said: Said) -> bool:
         return False  # beside a day, a shift is a lead time
     if "since" in said and not said.keys().isdisjoint(DAY_KEYS - {"weekday", "stretch", "lunar", "run"}):
         return False
+    return not has_spare_length(said)
+
+
+def has_spare_length(said: Said) -> bool:
+    """Whether other words already say how long it is, as an end does."""
     if "duration" not in said:
-        return True
-    return "end_clock" not in said if said["duration"].seconds else "last" not in said
+        return False
+    if said["duration"].seconds:
+        return "end_clock" in said
+    return "last" in said or ("more_days" in said and said["duration"].days == len(said["more_days"]) + 1)
 
 
 def _reconciled(key: str, one: Any, other: Any) -> Said | None:

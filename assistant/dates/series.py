@@ -22,31 +22,40 @@ _ROTAS = ([0, 2, 4], [1, 3, 5])  # weekdays that people list for what they do ev
 
 def with_implied_repeat(said: Said, past: bool) -> Said:
     """Some words repeat without saying so: "8pm for ten days", "May 4-8 from 9 to 5", "Tuesday at 7 for six weeks"."""
+    if "more_days" in said and said.get("every") == m.ONE_DAY:  # "the 4th and 5th, each day"
+        said = without(said, {"every"})
     if "every" in said or past:
         return said
     if "run" in said and "since" in said:
         return {**without(said, {"run"}), "every": m.WEEK, "count": said["run"]}
     span = said.get("span") or said.get("duration") or said.get("stretch")
     span = None if span is None or span.seconds else span
-    weekdays = [each.get("weekday") for each in (said, *said.get("more_days", ()))]
-    by_weekday = None not in weekdays and "run" not in said and "daily" not in said
-    is_bare = by_weekday and only(said, DAY_KEYS).keys() == {"weekday"}
-    timed = "clock" in said
-    weeks = span is not None and span.roughly() > 7 * DAY and (span.months or not span.days % 7)
-    bounded = "count" in said or "since" in said or ("last" in said and len(weekdays) > 1)
-    if by_weekday and (bounded or (weeks and timed) or (is_bare and timed and weekdays in _ROTAS)):
-        days = frozenset(day for day in weekdays if day is not None)
-        return {
-            **without(said, {"more_days", "weekday"} if is_bare else {"more_days"}),
-            "every": m.WEEK,
-            "weekdays": days,
-        }
+    if repeat := _implied_by_weekday(said, span):
+        return repeat
+    if span and span.days >= 21 and not span.days % 7 and "clock" in said and said.keys() & {"day", "figures"}:
+        return {**said, "every": m.WEEK}
     each_day = not names_day(said) or said.keys() & {"since", "stretch", "span", "end_clock", "more_hours"}
-    if (timed or "part" in said) and ("daily" in said or (span and each_day) or "count" in said or "skips" in said):
-        if "last" in said and "since" not in said:
-            said = {**without(said, DAY_KEYS), "since": only(said, DAY_KEYS)}
-        return {**said, "every": m.ONE_DAY}
-    return said
+    goes_on = (span and each_day and "more_days" not in said) or said.keys() & {"daily", "count", "skips"}
+    if not (goes_on and said.keys() & {"clock", "part"}):
+        return said
+    if "last" in said and "since" not in said:
+        said = {**without(said, DAY_KEYS), "since": only(said, DAY_KEYS)}
+    return {**said, "every": m.ONE_DAY}
+
+
+def _implied_by_weekday(said: Said, span: Length | None) -> Said | None:
+    weekdays = [each.get("weekday", -1) for each in (said, *said.get("more_days", ()))]
+    if -1 in weekdays or said.keys() & {"run", "daily"}:
+        return None
+    is_bare, timed = only(said, DAY_KEYS).keys() == {"weekday"}, "clock" in said
+    for_weeks = span and span.roughly() > 7 * DAY and (span.months or not span.days % 7)
+    bounded = said.keys() & {"count", "since", "skips"} or ("last" in said and (len(weekdays) > 1 or "nth" in said))
+    if not (bounded or (timed and (for_weeks or (is_bare and weekdays in _ROTAS)))):
+        return None
+    if "nth" in said:
+        return {**said, "every": m.MONTH}
+    rest = without(said, {"more_days", "weekday"} if is_bare else {"more_days"})
+    return {**rest, "every": m.WEEK, "weekdays": frozenset(weekdays)}
 
 
 def repeating(said: Said, present: Present) -> When:

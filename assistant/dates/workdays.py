@@ -42,7 +42,8 @@ def public_holidays(year: int, code: str) -> dict[date, str]:
     if (calendar := _calendar(code, "en")) is None:
         return {}
     with warnings.catch_warnings(action="ignore"):
-        return {day: calendar[day] for day in calendar[date(year, 1, 1) : date(year + 1, 1, 1)]}
+        calendar.get(date(year, 1, 1))  # a year is filled in when it is first asked about
+    return {day: name for day, name in calendar.items() if day.year == year}
 
 
 def country(conventions: Conventions) -> str:

@@ -19,6 +19,7 @@ a|the|of|at|on|in|to|from|for|by|and|-|,|.|'s|until|between|before|after|every|o
 past|quarter|am|pm|noon|midnight|morning|night|now|today|tomorrow|friday|mondays|weekend|weekdays|february|may|1st|31st
 fifth|twenty|hundred|minutes|hours|days|week|month|years|business days|times|end of|rest of|starting|easter|diwali|utc
 q1|this time|the night before|every day|every month|every year|every hour|for 1000 times|in 99 years|same day
+except|but not|onwards|week 14|3 sessions|berlin time|gmt+8|农历|初一|闰|腊月|清明|假期|除了|工作日|和|连续|twice a day
 一|两|十|三十一|半|点|分|号|月|年|周|天|个|下|上|每|到|从|后|前|的|第|底|明天|晚上|凌晨|周五|小时|提前|春节|下半年|次
 """.strip()
     .replace("\n", "|")
@@ -54,7 +55,10 @@ def test_any_text(text, now, habits, past):
     use(text, now, habits, past)
 
 
-@pytest.mark.parametrize("piece", ["1", "1 to", "monday", "tomorrow at 5 -", "every day", "一点到", "9" * 9, "("])
+@pytest.mark.parametrize(
+    "piece",
+    ["1", "1 to", "1, 2 and", "3rd, 4th, 5th", "monday", "tomorrow at 5 -", "every day", "一点到", "9" * 9, "("],
+)
 def test_two_thousand_words_of_one_kind(piece):
     text = " ".join([piece] * (2000 // len(piece.split())))
     assert len(dates.phrases(text)) <= 40

@@ -29,6 +29,14 @@ def test_text_names_the_repeat_and_the_lead_time():
     ]
 
 
+def test_text_names_further_times_and_exceptions():
+    done = run("when", "tomorrow at 9 and 5", "every Friday but not the 19th")
+    assert done.stdout.splitlines() == [
+        "Thu 11 Mar, 09:00 & Thu 11 Mar, 17:00",
+        "Fri 12 Mar; every Fri; except Fri 19 Mar",
+    ]
+
+
 def test_a_refusal_goes_to_stderr():
     done = run("when", "feb 30")
     assert (done.returncode, done.stdout) == (3, "")
@@ -74,4 +82,6 @@ def test_it_imports_nothing_heavy(monkeypatch):
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip().split(".")[0] for line in report.splitlines()}
     assert "typer" in imported
-    assert imported.isdisjoint({"babel", "dateutil", "icalendar", "llama_cpp", "numpy", "rich", "textual"})
+    assert imported.isdisjoint(
+        {"babel", "dateutil", "holidays", "icalendar", "lunar_python", "llama_cpp", "numpy", "rich", "textual"}
+    )

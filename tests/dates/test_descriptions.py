@@ -38,6 +38,7 @@ def test_lengths(minutes, english, chinese):
         ("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "every weekday", "每个工作日"),
         ("FREQ=MONTHLY;BYDAY=-1FR;COUNT=3", "every month on the last Fri, 3 times", "每月最后一个周五，共3次"),
         ("FREQ=DAILY;UNTIL=20270318T035959Z", "every day until 17 Mar 2027", "每天，到2027年3月17日为止"),
+        ("FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1", "every month on the last weekday", "每月最后一个工作日"),
         ("FREQ=YEARLY;BYWEEKNO=3", "repeating", "重复"),
         ("nonsense", "repeating", "重复"),
     ],

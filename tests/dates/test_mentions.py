@@ -49,6 +49,15 @@ remind me [on feb 30 at 5]
 [周三]早会
 [上个月]一共花了多少
 [中秋节晚上八点]提醒我赏月
+lend Bo "Friday Night Lights" [tomorrow]
+[周六]看《后天》
+it's Jo's turn [on friday], isn't it
+pills [at 8am and 8pm for ten days]
+standup [every weekday at 9am except Friday]
+call the team [next wed at 4pm Berlin time]
+[农历三月初三]是外婆生日
+[明天午饭后]取快递
+[明天]午饭吃什么
 """.strip().splitlines()
 
 
@@ -76,7 +85,7 @@ def test_the_ends_of_a_range_are_offered_for_a_move():
 
 
 def test_the_hour_of_an_unknown_day_is_not_offered_alone():
-    assert values("中秋节晚上八点提醒我赏月") == ["中秋节晚上八点"]
+    assert values("on eid at 8 call Amal") == ["on eid at 8"]
 
 
 def test_a_long_dictation_is_searched_to_its_end():

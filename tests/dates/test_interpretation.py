@@ -1,34 +1,13 @@
 """Phrases and their readings on Wednesday 10 March 2027 at 10:00 in New York. All are model-written."""
 
-from datetime import date, datetime, time
-from zoneinfo import ZoneInfo
+from datetime import date, time
 
 import pytest
 
-from assistant import dates
-from assistant.dates import Conventions, When
+from assistant.dates import When
 from assistant.dates.numbers import read_number
-from support import NOW, ZONE
-
-
-def local(text):
-    return datetime.fromisoformat(text).replace(tzinfo=ZoneInfo(ZONE))
-
-
-def read(phrase, now=NOW, past=False, **conventions):
-    return dates.read(phrase, local(now), Conventions(**conventions), past=past)
-
-
-def written(when):
-    """As in "03-11 14:00..03-11 16:00", with the year when it is not 2027."""
-    both = [moment.isoformat()[:16].replace("T", " ") for moment in (when.start, when.end) if moment]
-    return "..".join(text.removeprefix("2027-") for text in both)
-
-
-def table(text):
-    rows = (line.rpartition(" = ") for line in text.strip().splitlines())
-    return [(phrase, wanted) for phrases, _, wanted in rows for phrase in phrases.split(" | ")]
-
+from dates_support import local, read, table, written
+from support import NOW
 
 HOURS = """
 five p. m. | 5 P M | five o'clock | 1700 | 17 hundred | approx. 5pm | 5ish | 五点 | 下午５点 = 03-10 17:00
@@ -91,12 +70,12 @@ def test_reading(phrase, wanted):
 @pytest.mark.parametrize(
     "phrases",
     [
-        " | banana | half past | soon | after lunch | 25:00 | in 0 minutes | in 1:30 | 一会儿 | 25点",
+        " | banana | half past | soon | 25:00 | in 0 minutes | in 1:30 | 一会儿 | 25点",
         "feb 30 | april 31 at 5 | 2/29/2027 | the 32nd | 2月30日",
         "friday the 13th | tomorrow friday | 3月20日周五",  # the weekday shows a slip
-        "chinese new year | diwali at 7 | 中秋节晚上八点 | 腊月二十八 | 农历三月初三",
-        "twice a day | every day at 8am and 8pm | 每天两次 | in two or three days | 2 business days later",
-        "monday to wednesday at 5 | monday or tuesday | from 5pm to now",
+        "ramadan | 2027年闰五月初一 | every diwali | 每年清明",
+        "twice a day | twice a day at 8 | 每天两次 | in two or three days | 2 business days later",
+        "monday or tuesday | from 5pm to now",
     ],
 )
 def test_refusal(phrases):

@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from assistant.dates import meanings as m
+from assistant.dates import repeats
 from assistant.dates.clocks import DAY, Length, day_of, since_midnight, usual_clock
 from assistant.dates.conventions import Conventions
+from assistant.dates.counts import coming_occurrences
 from assistant.dates.days import NoSuchDay, days_from, in_order
 from assistant.dates.festivals import localised
 from assistant.dates.lists import singles
@@ -29,6 +31,8 @@ from assistant.dates.when import When
 
 def read(text: str, now: datetime, conventions: Conventions = Conventions(), *, past: bool = False) -> When | None:  # noqa: B008
     """What the text names, if all of it is about a time. `past` is for look-ups, which may also look behind."""
+    if past and (count := coming_occurrences(text)):
+        return When(now.date(), onward=True, count=count)
     if (said := parse(text)) is None:
         return None
     try:
@@ -55,7 +59,7 @@ def _each(said: Said, present: Present) -> list[When]:
         when = _in_zone(localised(in_order(each, present.conventions), present.conventions), present)
         if found and not when.names_day and _is_earlier(when, found[-1]):  # its day follows that of the hour before
             when = _days_later(when, 1)
-        found += [_days_later(when, 7 * weeks) for weeks in range(each.get("run", 1))]
+        found += [when, *(_days_later(when, 7 * weeks) for weeks in range(1, each.get("run", 1)))]
     found = list(dict.fromkeys(found))
     return sorted(found, key=lambda when: when.window(present.now)[0]) if all(it.start for it in found) else found
 
@@ -87,10 +91,18 @@ def _in_zone(said: Said, present: Present) -> When:
     when = _one(said, Present(there, today, present.conventions, present.past))
     start, end = (it.astimezone(now.tzinfo) if isinstance(it, datetime) else it for it in (when.start, when.end))
     name = getattr(zone, "key", None)  # a bare offset has none
+    if when.repeat and when.start and start and (days := (day_of(start) - day_of(when.start)).days):
+        when, name = replace(when, repeat=repeats.on_other_days(when.repeat, days)), None  # the rule is then ours
     return replace(when, start=start, end=end, other_start=None, zone=None if name == str(now.tzinfo) else name)
 
 
 def _one(said: Said, present: Present) -> When:
+    if present.past and "looked_up" in said and not names_day(said):
+        said = {
+            **without(said, {"shift", "shifted", "shifted_weekday"}),
+            **said["looked_up"],
+            **said.get("shifted", {}),
+        }
     if said.get("shift") == Length() and said.keys().isdisjoint({"clock", "part"}):  # "that morning"
         said = {**without(said, {"shift", "shifted"}), **said.get("shifted", {})}
     elif said.get("shift") == Length() and not names_day(said):
