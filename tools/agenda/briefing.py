@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from assistant.plugin import Context, Listing, Period, Result, Row, When, command, tool
 
-from . import finding, listing, tallies
+from . import finding, listing, subscriptions, tallies
 from .answers import Answers
 from .entries import EVENT, REMINDER
 from .schedule import overview
@@ -25,6 +25,7 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
 
     store = Store(ctx)
     words = Answers(store)
+    subscriptions.warn_if_stale(ctx)
     period = date or When(words.today)
     start, end = period.window(ctx.now)
     day, events = overview(words, period), finding.during(store, EVENT, period)

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from assistant import dates
-from assistant.dates.clocks import day_of
-from assistant.plugin import Context, Listing, Question, Result, Row, Texts, UsageError, command
+from assistant.plugin import Context, Listing, Question, Result, Row, Texts, UsageError, command, dates
 from assistant.storage import write_atomic
 
+from . import subscriptions
 from .entries import EVENT, REMINDER
-from .folders import collections, destination
+from .feed_commands import summary
+from .folders import collections, destination, task_destination
 from .store import Store, in_order, vdir
 from .wording import MOST_LISTED, Words
 
@@ -30,6 +30,7 @@ def agenda(
 ) -> Result:
     """List events and reminders by day."""
     store, words = Store(ctx), Words(ctx, say)
+    subscriptions.warn_if_stale(ctx)
     start = _read_day(ctx, first) if first else ctx.now.date()
     end = _read_day(ctx, until) if until else start + WEEK
     if end <= start:
@@ -41,10 +42,15 @@ def agenda(
 
 @command("calendar list")
 def list_collections(ctx: Context) -> Result:
-    """Show the calendar folder and its collections."""
+    """Show the calendar folder, its collections, and the subscriptions with their age."""
     known = collections(ctx)
     rows = [Row(name, note="" if shown == name else f"({shown})") for name, shown in known.items()]
-    return Result(views=[Listing(rows, str(vdir(ctx)))], data={"folder": str(vdir(ctx)), "collections": known})
+    feeds = [summary(ctx, each) for each in subscriptions.stored(ctx)]
+    views = [Listing(rows, str(vdir(ctx)))]
+    if feeds:
+        rows = [Row(str(feed["name"]), note=f"({feed['status']})") for feed in feeds]
+        views.append(Listing(rows, say(ctx.language, "subscriptions")))
+    return Result(views=views, data={"folder": str(vdir(ctx)), "collections": known, "subscriptions": feeds})
 
 
 @command("calendar import")
@@ -57,11 +63,15 @@ def import_file(
     from .transfer import Import
 
     words = Words(ctx, say)
+    chosen = destination(ctx, into) if into else None
+
+    def folder_for(kind: str) -> Path:
+        return chosen or (task_destination(ctx) if kind == "VTODO" else destination(ctx))
+
     try:
-        folder = destination(ctx, into)
+        done = Import(Store(ctx), file, folder_for)
     except Question as question:
         raise UsageError(words("name_a_collection", names=", ".join(collections(ctx)))) from question
-    done = Import(Store(ctx), file, folder)
     counts = words("comma").join(words(f"count_{key}", count=count) for key, count in done.counts.items() if count)
     reply = words("imported" if done.changes else "none_imported", name=file.name, counts=counts or words("no_items"))
     rows = [Row(title, note=words(f"was_{outcome}")) for outcome, title in done.revised[:MOST_LISTED]]
@@ -96,4 +106,4 @@ def _read_day(ctx: Context, text: str) -> date:
         day = when.start if when else None
     if day is None or day.year not in YEARS:
         raise UsageError(Words(ctx, say)("not_a_day", text=text))
-    return day_of(day)
+    return dates.day_of(day)

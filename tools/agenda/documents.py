@@ -14,9 +14,10 @@ from assistant.plugin import AssistantError, Change
 
 from . import ics
 from .entries import EVENT, REMINDER, Entry
-from .expanding import read_calendar
+from .expansion import read_calendar
 from .repairs import sequence
 from .store import Store
+from .subscriptions import refusal
 from .wording import say
 
 
@@ -35,6 +36,8 @@ class Document:
     @contextmanager
     def open(cls, store: Store, entry: Entry) -> Iterator["Document"]:
         """Whatever turns out to be wrong with the file inside the block is told in one line."""
+        if entry.record.is_subscribed:
+            raise AssistantError(refusal(store.ctx, entry))
         path = store.folder / entry.record.path
         with refusing(store, "cannot_change", entry.title):
             before = ics.read_limited(path)

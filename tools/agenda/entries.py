@@ -14,6 +14,7 @@ EVENT, REMINDER = "event", "reminder"
 SERIES = "series"  # a row that marks a repeating item: `first` is its start, `last` the end of the horizon
 DONE = "done"  # a reminder that was ticked off, at the time when that happened
 CLOSED = "closed"  # a row that only holds the UID of something cancelled
+FEED = ".feed"  # the suffix of a subscribed event's file, which lies outside the vdir
 UNDATED = 2**40  # the time of a task that has none, so that it sorts last
 DAY = 86400
 WEEKDAYS = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
@@ -44,6 +45,10 @@ class Record(NamedTuple):
     def identity(self) -> str:
         """Tells it from the items of other files: the stand-in for a missing UID is only a place in its own."""
         return f"{self.path}{self.uid}" if self.uid.startswith("#") else self.uid
+
+    @property
+    def is_subscribed(self) -> bool:
+        return self.path.endswith(FEED)
 
     @property
     def starts(self) -> "array[int]":

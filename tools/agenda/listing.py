@@ -9,7 +9,7 @@ from assistant.plugin import Context, Listing, Period, Result, Row, When, dates,
 
 from . import finding, lookup
 from .answers import Answers
-from .entries import REMINDER, Entry
+from .entries import EVENT, REMINDER, Entry
 from .schedule import about_named
 from .store import Store
 from .wording import MOST_LISTED
@@ -35,16 +35,18 @@ def list_reminders(
         ask: what is asked about them
     """
     store = Store(ctx)
-    words, named = Answers(store), lookup.is_named(query)
+    words = Answers(store)
+    query = query if finding.names_something(EVENT, query) else ""
+    named = not finding.is_loose(REMINDER, query)
     if named and state in {None, "open"}:
         return about_named(words, REMINDER, query, date, ask)
     if ask == "when" and not (date or state or named) and (entry := lookup.in_focus(store)):
         return words.one(entry)
-    found = finding.containing(
-        REMINDER, query if named or finding.is_loose(REMINDER, query) else "", listed(store, date, state)
-    )
+    found = finding.containing(REMINDER, query, listed(store, date, state))
     if named and not found:
         return about_named(words, REMINDER, query, None, None)
+    if not found and finding.names_something(REMINDER, query):
+        return Result(str(finding.not_found(store, REMINDER, query, date)))
     if named and not found[1:]:
         return words.one(found[0])
     if ask == "next":

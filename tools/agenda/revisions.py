@@ -14,7 +14,7 @@ from . import documents, ics, rules
 from .batches import Batch, Outcome, apply
 from .documents import Document, refusing, set_time
 from .entries import Entry, Scope, Span, Target, after, aware, seconds
-from .expanding import occurrences
+from .expansion import occurrences
 from .recurrence import set_repeat
 from .series import Series
 from .store import Store

@@ -7,7 +7,7 @@ from typing import Literal
 
 from assistant.plugin import Context, Listing, NotFound, Period, Result, Row, View, When, dates, glance, tool
 
-from . import finding, lookup, tallies
+from . import finding, lookup, subscriptions, tallies
 from .almanac import describe_day
 from .answers import Answers
 from .availability import Availability
@@ -41,6 +41,7 @@ def query_schedule(
         ask: what is asked
     """
     words = Answers(Store(ctx))
+    subscriptions.warn_if_stale(ctx)
     wanted, named = _duration(length), lookup.is_named(query)
     at_an_hour = ask == "clashes" and not named and date is not None and isinstance(date.start, datetime)
     if free or wanted or at_an_hour:

@@ -11,7 +11,7 @@ from icalendar import Component
 from . import documents, ics, rules
 from .documents import Document, replace, set_time
 from .entries import Target, after, aware, seconds
-from .expanding import due_of, due_times
+from .expansion import due_of, due_times
 
 
 class Series:

@@ -12,7 +12,8 @@ from assistant.plugin import AssistantError, Context, Item
 from assistant.plugin.matching import alike
 from assistant.storage.index import FolderIndex, Statement
 
-from .entries import EVENT, REMINDER, SERIES, UNDATED, Entry, Record, seconds
+from . import subscriptions
+from .entries import EVENT, FEED, REMINDER, SERIES, UNDATED, Entry, Record, seconds
 from .wording import say
 
 FORMAT = 3
@@ -31,7 +32,7 @@ def check_present(ctx: Context) -> None:
 
 
 class Store:
-    """The vdir as it is when first asked. Make a new one for each request."""
+    """The vdir and the subscribed feeds as they are when first asked. Make a new one for each request."""
 
     def __init__(self, ctx: Context, *, polling: bool = False) -> None:
         self.ctx, self.folder, self.zone = ctx, vdir(ctx), ctx.now.tzinfo
@@ -39,17 +40,22 @@ class Store:
         quarter = date(ctx.now.year, (ctx.now.month - 1) // 3 * 3 + 1, 1)
         self.horizon = seconds(quarter - BEHIND, self.zone), seconds(quarter + AHEAD, self.zone)
         self._scanned = False
-        self._index = FolderIndex(
-            self.folder,
-            ".ics",
-            range(2),
-            Record._fields[1:],
-            lambda path: [record[1:] for record in self._read(path, self.horizon)],
-            version=f"{FORMAT} {self.zone}",
-            indexed=["kind, last, first"],
-            outdated=f"kind = '{SERIES}' AND last != {self.horizon[1]}",
-            polling=polling,
-        )
+        folders = {".ics": self.folder, FEED: subscriptions.root()}
+        self._indexes = [
+            FolderIndex(
+                folder,
+                suffix,
+                range(2),
+                Record._fields[1:],
+                lambda path: [record[1:] for record in self._read(path, self.horizon)],
+                version=f"{FORMAT} {self.zone}",
+                indexed=["kind, last, first"],
+                outdated=f"kind = '{SERIES}' AND last != {self.horizon[1]}",
+                polling=polling,
+            )
+            for suffix, folder in folders.items()
+            if suffix != FEED or folder.is_dir()
+        ]
 
     def between(self, kind: str, start: date, end: date, where: str = "TRUE") -> list[Entry]:
         """Every occurrence that overlaps the window, in time order."""
@@ -71,8 +77,8 @@ class Store:
 
     def mentioning(self, kind: str, said: Iterable[str]) -> list[Entry]:
         """Those of `current` that hold something like one of the terms, found without loading the others."""
-        [[text]] = self._query(("SELECT group_concat(words, '') FROM entries WHERE +kind = ?", [kind]))
-        vocabulary = set((text or "").split())
+        texts = self._query(("SELECT group_concat(words, '') FROM entries WHERE +kind = ?", [kind]))
+        vocabulary = {word for (text,) in texts for word in (text or "").split()}
         forms = json.dumps([f" {form} " for term in said for form in alike(term, vocabulary)])
         holds_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(words, value))"
         return self.nearest(self.records(f"+kind = ? AND {holds_one}", kind, forms))
@@ -121,8 +127,8 @@ class Store:
             kinds.setdefault(name, set()).add(kind)
         return kinds
 
-    def uids(self) -> set[str]:
-        return {record.uid for record in self.records("TRUE")}
+    def own_records(self) -> list[Record]:
+        return [record for record in self.records("TRUE") if not record.is_subscribed]
 
     def records(self, condition: str, *values: object) -> list[Record]:
         return list(map(Record._make, self._query((f"SELECT * FROM entries WHERE {condition}", values))))
@@ -131,16 +137,17 @@ class Store:
         try:
             if not self._scanned:
                 self._check_folders()
-            rows, unreadable = self._index.query(statement, "SELECT * FROM unreadable", rescan=not self._scanned)
+            statements = statement, "SELECT * FROM unreadable"
+            answers = [index.query(*statements, rescan=not self._scanned) for index in self._indexes]
         except OSError as error:
             reason = error.strerror or error
             raise AssistantError(
                 say(self.ctx.language, "folder_unreadable", name=self.folder, reason=reason)
             ) from error
         self._scanned = True
-        for path, reason in unreadable:
+        for path, reason in (row for _, unreadable in answers for row in unreadable):
             self._skip(path, reason)
-        return rows
+        return [row for rows, _ in answers for row in rows]
 
     def _check_folders(self) -> None:
         check_present(self.ctx)
@@ -152,19 +159,22 @@ class Store:
     def _expanded(self, low: int, high: int) -> Iterator[Record]:
         for path in sorted({record.path for record in self.records("kind = ? AND first < ?", SERIES, high)}):
             try:
-                records = self._read(self.folder / path, (low, high))
+                records = self._read(self._file(path), (low, high))
             except (ValueError, OSError) as error:
                 self._skip(path, str(error))
             else:
                 yield from (record._replace(path=path) for record in records if record.rule is not None)
 
+    def _file(self, path: str) -> Path:
+        return (subscriptions.root() if path.endswith(FEED) else self.folder) / path
+
     def _read(self, path: Path, window: tuple[int, int]) -> list[Record]:
-        from .expanding import read_file
+        from .expansion import read_file
 
         return read_file(path, window, self.zone)
 
     def _skip(self, path: str, reason: str) -> None:
-        self.ctx.warn(say(self.ctx.language, "skipped", name=self.folder / path, reason=reason))
+        self.ctx.warn(say(self.ctx.language, "skipped", name=self._file(path), reason=reason))
 
 
 def in_order(entries: Iterable[Entry]) -> list[Entry]:

@@ -16,7 +16,7 @@ from . import documents, ics, rules
 from .batches import Batch, Outcome, apply
 from .documents import Document, refusing, set_time
 from .entries import Entry, Scope, Target, aware, seconds
-from .expanding import ALARM_CATEGORY, SNOOZED
+from .expansion import ALARM_CATEGORY, SNOOZED
 from .folders import task_destination
 from .recurrence import set_repeat
 from .series import Series

@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 import x_wr_timezone
@@ -14,7 +15,7 @@ from assistant.plugin import AssistantError, Change, Texts
 
 from . import ics, repairs, versions
 from .documents import Document
-from .expanding import read_calendar
+from .expansion import read_calendar
 from .store import Store
 from .wording import Words
 
@@ -70,8 +71,9 @@ class Source:
 class Import:
     """A new file for each new UID, and a merge for each stored one. What cannot be read is named and left out."""
 
-    def __init__(self, store: Store, file: Path, folder: Path) -> None:
-        self.store, self.folder, self.words = store, folder, Words(store.ctx, say)
+    def __init__(self, store: Store, file: Path, folder_for: Callable[[str], Path]) -> None:
+        """`folder_for` gives the collection for a VEVENT or a VTODO, and is asked only when one is new."""
+        self.store, self.folder_for, self.words = store, cache(folder_for), Words(store.ctx, say)
         try:
             self.source = Source(store, ics.read_limited(file, MOST_IMPORT_MB))
             self.method = ics.text_of(self.source.calendar, "METHOD").upper()
@@ -83,8 +85,8 @@ class Import:
         self.revised: list[tuple[str, str]] = []  # the outcome and title of each item that was replaced
         self.changes: dict[Path, Change] = {}
         # In this order, a file that another import writes meanwhile is either known or makes the commit refuse.
-        self._taken = set(folder.glob("*.ics"))
-        self._paths = {record.uid: store.folder / record.path for record in store.records("TRUE")}
+        self._taken = {*store.folder.glob("*.ics"), *store.folder.glob("*/*.ics")}
+        self._paths = {record.uid: store.folder / record.path for record in store.own_records()}
         for uid, components in self.source.items.items():
             try:
                 self.counts[self._take(uid, self.source.standard(components))] += 1
@@ -97,7 +99,7 @@ class Import:
             return self._merge(uid, components)
         if self.method == "CANCEL":
             raise ValueError(self.words("cancels_nothing"))
-        path = _free_path(self.folder, uid, self._taken)
+        path = _free_path(self.folder_for(components[0].name or ""), uid, self._taken)
         self.changes[path] = Change(path, None, self.source.content(components))
         return "added"
 
@@ -155,7 +157,7 @@ def join(store: Store) -> tuple[bytes, int]:
     """Every readable event and task of every collection as one calendar, and how many there are."""
     zones: dict[str, Component] = {}
     items: list[list[Component]] = []
-    for path in sorted({record.path for record in store.records("TRUE")}):
+    for path in sorted({record.path for record in store.own_records()}):
         calendar = ics.parse(ics.read_limited(store.folder / path), to_rewrite=False)
         items += ics.by_uid(calendar).values()
         for zone in calendar.timezones:
