@@ -139,6 +139,12 @@ def test_a_run_is_counted_from_now(pottery, phrase):
     assert times(end="2027-03-26") == ["03-04T18", "03-25T18"]
 
 
+def test_the_last_time_of_a_series_can_be_spared():
+    put_event("Pottery", "DTSTART:20270304T180000|DURATION:PT1H|RRULE:FREQ=WEEKLY;COUNT=4")
+    call(delete_event, title=POTTERY, series=True, keep="the last one")
+    assert times() == ["03-04T18", "03-25T18"]
+
+
 def test_a_divided_series_keeps_its_count_and_exceptions_and_is_still_one_to_the_user():
     put_event("Pottery", "DTSTART:20270304T180000|DURATION:PT1H|RRULE:FREQ=WEEKLY;COUNT=6")
     call(delete_event, title=POTTERY, date=on("April 1"))

@@ -50,6 +50,11 @@ def test_of_several_things_those_that_are_missing_are_named():
     assert result.reply == "Done: post the parcel. I found no reminder about “windows”."
 
 
+def test_the_day_on_which_it_was_done_need_not_be_its_own():
+    remind("pay rent", "Friday")
+    assert call(complete_reminder, text=RENT, date=on("yesterday")).reply == "Done: pay rent"
+
+
 def test_another_list_is_left_to_the_memos():
     put_task("buy leeks", "PRIORITY:1")
     with pytest.raises(NotFound):

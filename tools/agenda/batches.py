@@ -9,7 +9,7 @@ from icalendar import Component
 from assistant.plugin import Change
 
 from .documents import Document
-from .entries import Entry, Scope, Target
+from .entries import DAY, Entry, Scope, Target
 from .series import Series
 from .store import Store
 
@@ -47,7 +47,7 @@ class Batch:
         elif target.weekdays:
             self.divide(series, target).remove()
         else:
-            under_way = store.now - max(entry.record.length, 86400 * entry.record.all_day) + 1
+            under_way = store.now - max(entry.record.length, DAY * entry.record.all_day) + 1
             left = series.begin_at(under_way) if target.scope is Scope.PAST else series.end_before(entry.slot)
             self.touch(series, series.main)
             if not left:

@@ -8,8 +8,9 @@ from assistant.plugin import Context, Preview, Result, Texts, When, dates
 
 from . import finding, spans
 from .entries import REMINDER, Entry, Scope, Target, after, aware, is_before
-from .selection import Selection, Wish, select
+from .selection import Selection, select
 from .store import Store
+from .wishes import Wish
 from .wording import Words, ask_time, warn_if_silent
 
 say = Texts(__file__, "reminders.toml")

@@ -9,8 +9,9 @@ from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period,
 from . import changing, spans
 from .entries import EVENT, REMINDER, Entry, Scope, Span, Target, after, aware
 from .events import remarks
-from .selection import Wish, select
+from .selection import select
 from .store import Store
+from .wishes import Wish
 from .wording import Words, ask_time, one_time, warn_if_silent
 
 

@@ -11,8 +11,9 @@ from . import finding, spans
 from .entries import EVENT, Entry, Scope, Span, Target, after, aware
 from .finding import State
 from .folders import destination
-from .selection import Wish, after_last, from_day, select
+from .selection import from_day, select
 from .store import Store
+from .wishes import Wish, after_last
 from .wording import Words, ask_time, one_time, warn_if_silent
 
 MOST_CLASHES = 3

@@ -9,8 +9,8 @@ from assistant.plugin import Context, Ref, Result, command
 
 from . import changing, listing
 from .entries import REMINDER
-from .selection import Wish
 from .store import Store
+from .wishes import Wish
 
 Text = Annotated[list[str] | None, typer.Argument(help="Words of the reminder; the one that just rang unless given.")]
 

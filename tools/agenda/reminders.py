@@ -12,8 +12,9 @@ from .anchors import event_for_lead
 from .changing import wording
 from .entries import EVENT, REMINDER, Scope, Target, is_before
 from .finding import State
-from .selection import Wish, after_last, from_day
+from .selection import from_day
 from .store import Store
+from .wishes import Wish, after_last
 from .wording import ask_time, one_time, warn_if_silent
 
 NEAR = timedelta(hours=4)
@@ -112,7 +113,13 @@ def complete_reminder(
     if finding.names_something(REMINDER, title):
         raise NotFound(wording(ctx)("no_such_list", title=title))
     wish = Wish(REMINDER, text, date, keep, None if state == "done" else state, all)
-    return changing.complete_all(store, changing.choose(store, wish))
+    try:
+        chosen = changing.choose(store, wish)
+    except NotFound:
+        if not (date and wish.is_named and date.window(ctx.now)[0] <= ctx.now):
+            raise
+        chosen = changing.choose(store, replace(wish, period=None))  # the day is when it was done
+    return changing.complete_all(store, chosen)
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="move")
