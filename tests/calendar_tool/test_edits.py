@@ -29,6 +29,11 @@ def test_only_the_end_changes(name, phrase, hours):
     assert call(edit_event, title=REVIEW, **{name: when(phrase)}).reply == f"Updated “Review”: Fri 12 Mar, {hours}."
 
 
+def test_a_length_of_all_day_drops_the_hours():
+    add("Review", "Friday 2pm")
+    assert call(edit_event, title=REVIEW, length=when("all day")).reply == "Updated “Review”: Fri 12 Mar."
+
+
 def test_an_end_that_is_a_day_is_the_last_one():
     add("Review", "March 22 to 23")
     assert "Mon 22 Mar to Thu 25 Mar" in call(edit_event, title=REVIEW, end=when("Thursday")).reply

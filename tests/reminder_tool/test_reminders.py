@@ -109,7 +109,8 @@ def test_the_list_runs_from_overdue_to_undated():
     assert titles(date=on("today")) == ["late", "soon"]
     assert titles(date=on("Friday")) == titles(query="later reminder", date=on("Friday")) == ["later"]
     assert "late  (overdue)" in call(list_reminders).text
-    assert call(list_reminders, query="rent").text == "I found no reminder about “rent”."
+    with pytest.raises(NotFound, match="about “rent”"):
+        call(list_reminders, query="rent")
     assert next_reminders.function(Context.current()).text.startswith("Reminders\n  Mon 8 Mar, 09:00  late")
 
 

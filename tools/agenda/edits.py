@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Literal
 
-from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period, Ref, Result, When, tool
+from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period, Ref, Result, When, dates, tool
 
 from . import changing, spans
 from .entries import EVENT, REMINDER, Entry, Scope, Span, Target, after, aware
@@ -177,7 +177,7 @@ def _resized(
     if end:
         span = spans.with_end(ctx, old, end)
     elif length:
-        span = spans.with_length(old, spans.length_of(length))
+        span = spans.with_length(old, spans.length_of(length) or dates.DAY)  # "all day" is read as a day
     else:
         more = spans.length_of(longer or When()) - spans.length_of(shorter or When())
         span = old.start, after(old.end, more)

@@ -197,7 +197,8 @@ class _Search:
         lacking = [word for word in self.telling if word not in shared]
         others = [word for word in spare if self._tells(word)]
         doing_said, doing_stored = _activities(self.words), _activities(title)
-        differs = doing_said and doing_stored and doing_said.isdisjoint(doing_stored)
+        are_akin = doing_said & doing_stored or known.OUTINGS.issuperset(doing_said | doing_stored)
+        differs = doing_said and doing_stored and not are_akin
         if self.kind == REMINDER and "call" in doing_said - doing_stored and others:
             return False  # ringing the insurer does not renew the insurance
         share = _size(found) / _size(self.telling)
