@@ -8,7 +8,7 @@ from assistant.plugin import Context, Notice, job
 
 from .entries import DAY, EVENT, Entry, after, aware
 from .store import Store
-from .wording import Words
+from .words import Words
 
 EVERY = 5
 WORTH_TELLING = DAY  # an alarm that was missed still rings until its event has been over for this long

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from assistant.plugin import Context, Item, NotFound, Period, Result, Texts, When, dates, tool
 
-from .wording import Words
+from .words import Words
 
 say = Texts(__file__, "almanac.toml")
 

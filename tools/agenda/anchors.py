@@ -7,10 +7,10 @@ from dataclasses import replace
 from assistant.plugin import AssistantError, Context, Item, NotFound, Option, Ref, When, anchor, names
 from assistant.plugin.context import MOST_OPTIONS
 
-from . import finding, ties
+from . import search, ties
 from .entries import DAY, EVENT, REMINDER, UNDATED, Entry
 from .store import Store, vdir
-from .wording import Words
+from .words import Words
 
 MOST_NAMES = 200  # of each kind
 RECENT = 14 * DAY
@@ -31,33 +31,33 @@ def item_meant(ctx: Context, ref: Ref, day: When | None) -> Item:
     """The event, or else the reminder: its occurrence on the day, or its next one."""
     store, words = Store(ctx), Words(ctx)
     for kind in (EVENT, REMINDER):
-        pointed = finding.pointed_at(store, kind, ref)
-        if pointed and not pointed.undated and not day and finding.is_loose(kind, ref.text):
+        pointed = search.pointed_at(store, kind, ref)
+        if pointed and not pointed.undated and not day and search.is_loose(kind, ref.text):
             return words.item(pointed)
     fitting = {kind: _fitting(store, kind, ref, day) for kind in (EVENT, REMINDER)}
     coming = [each for each in fitting[EVENT] if not each.is_over(store.now)]
     if found := coming or fitting[REMINDER] or fitting[EVENT]:
         return words.item(found[0])
-    raise finding.not_found(store, EVENT, ref.text, day)
+    raise search.not_found(store, EVENT, ref.text, day)
 
 
 def _fitting(store: Store, kind: str, ref: Ref, day: When | None) -> list[Entry]:
-    pointed = finding.pointed_at(store, kind, ref)
+    pointed = search.pointed_at(store, kind, ref)
     text = ref.text or (pointed.title if pointed else None)
-    if not (day or finding.names_something(kind, text)):
+    if not (day or search.names_something(kind, text)):
         return []
-    found = [each for each in finding.candidates(store, kind, text, day) if not each.undated]
+    found = [each for each in search.candidates(store, kind, text, day) if not each.undated]
     if pointed and not day and any(each.series == pointed.series for each in found):
         return [pointed]
-    return found if finding.is_loose(kind, text) else ties.closest(kind, text or "", found)
+    return found if search.is_loose(kind, text) else ties.closest(kind, text or "", found)
 
 
 def event_for_lead(store: Store, text: str, words: Words) -> Entry:
     """The coming event that a lead time counts from: the one that the text names, or the one just spoken of."""
     ctx = store.ctx
     coming = [event for event in store.current(EVENT, store.now) if event.until > store.now]
-    named = finding.containing(EVENT, text, coming) if finding.names_something(EVENT, text) else []
-    focus = finding.pointed_at(store, EVENT, Ref(item=ctx.focus))
+    named = search.containing(EVENT, text, coming) if search.names_something(EVENT, text) else []
+    focus = search.pointed_at(store, EVENT, Ref(item=ctx.focus))
     if focus and (not named or focus.series in {event.series for event in named}):
         return focus
     if not named and ctx.focus:  # another reminder for the same event

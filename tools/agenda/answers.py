@@ -7,7 +7,7 @@ from assistant.plugin import Result, Texts, View, dates
 
 from .entries import EVENT, REMINDER, Entry
 from .store import Store
-from .wording import MOST_LISTED, Words
+from .words import MOST_LISTED, Words
 
 say = Texts(__file__, "answers.toml")
 

@@ -11,7 +11,7 @@ from assistant.plugin import Item, Listing, Result, Row, View, When, dates
 from .answers import Answers
 from .entries import EVENT, Entry, after, aware
 from .store import in_order
-from .wording import MOST_LISTED
+from .words import MOST_LISTED
 
 QUARTER = timedelta(minutes=15)  # the shortest gap worth naming, and the step at which a slot starts
 WEEK = 7 * dates.DAY

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from assistant.plugin import Context, Listing, Period, Result, Row, When, command, tool
 
-from . import finding, listing, subscriptions, tallies
+from . import listing, search, subscriptions, tallies
 from .answers import Answers
 from .entries import EVENT, REMINDER
 from .schedule import overview
@@ -28,7 +28,7 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
     subscriptions.warn_if_stale(ctx)
     period = date or When(words.today)
     start, end = period.window(ctx.now)
-    day, events = overview(words, period), finding.during(store, EVENT, period)
+    day, events = overview(words, period), search.during(store, EVENT, period)
     views, items = list(day.views), list(day.items)
     owed = [entry for entry in listing.overdue(store) if entry.at < start.timestamp()] if end > ctx.now else []
     views += words.table(owed[::-1], words("heading_overdue"), MOST_OWED)
@@ -44,7 +44,7 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
         views.append(Listing([], weather))
     data = {
         "events": [entry.data for entry in events],
-        "due": [entry.data for entry in finding.during(store, REMINDER, period)],
+        "due": [entry.data for entry in search.during(store, REMINDER, period)],
         "overdue": [entry.data for entry in owed],
         "todos": [entry.data for entry in todos],
         "weather": weather or None,

@@ -14,7 +14,7 @@ from .entries import EVENT, REMINDER
 from .feed_commands import summary
 from .folders import collections, destination, task_destination
 from .store import Store, in_order, vdir
-from .wording import MOST_LISTED, Words
+from .words import MOST_LISTED, Words
 
 say = Texts(__file__, "commands.toml")
 

@@ -18,7 +18,7 @@ from .expansion import read_calendar
 from .repairs import sequence
 from .store import Store
 from .subscriptions import refusal
-from .wording import say
+from .words import say
 
 
 class Document:

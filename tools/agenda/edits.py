@@ -6,13 +6,13 @@ from typing import Literal
 
 from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period, Ref, Result, When, dates, tool
 
-from . import changing, spans
+from . import reminder_changes, spans
 from .entries import EVENT, REMINDER, Entry, Scope, Span, Target, after, aware
 from .events import remarks
 from .selection import select
 from .store import Store
 from .wishes import Wish
-from .wording import Words, ask_time, one_time, warn_if_silent
+from .words import Words, ask_time, one_time, warn_if_silent
 
 
 @tool(risk="change", proposes=True, kind="event", verb="edit")
@@ -98,8 +98,8 @@ def edit_reminder(ctx: Context, text: Ref, new_title: str, date: Period | None =
     """
     from . import tasks
 
-    store, words = Store(ctx), changing.wording(ctx)
-    chosen = changing.choose(store, Wish(REMINDER, text, date, lasting=True))
+    store, words = Store(ctx), reminder_changes.wording(ctx)
+    chosen = reminder_changes.choose(store, Wish(REMINDER, text, date, lasting=True))
     targets = list({each.entry.series: Target(each.entry, Scope.ONWARD) for each in reversed(chosen.targets)}.values())
     if not new_title.strip():
         raise AssistantError(words("nothing_to_edit", title=words.title(targets[0].entry)))

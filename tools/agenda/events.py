@@ -7,14 +7,14 @@ from datetime import date, datetime, timedelta
 
 from assistant.plugin import Context, NewTime, Period, Ref, Result, When, dates, tool
 
-from . import finding, spans
+from . import search, spans
 from .entries import EVENT, Entry, Scope, Span, Target, after, aware
-from .finding import State
 from .folders import destination
+from .search import State
 from .selection import from_day, select
 from .store import Store
 from .wishes import Wish, after_last
-from .wording import Words, ask_time, one_time, warn_if_silent
+from .words import Words, ask_time, one_time, warn_if_silent
 
 MOST_CLASHES = 3
 CLASHES_AHEAD = timedelta(days=60)  # how far a new series is checked
@@ -193,7 +193,7 @@ def remarks(store: Store, targets: Sequence[Target], gone: Sequence[Target] = ()
     moved = {target.entry.id for target in gone}
     clashes = [other for target in targets for other in _clashes(store, target)]
     clashes = [other for other in clashes if other.id not in moved and other.series not in whole]
-    named = [words.item(other).label for other in finding.once_each(clashes)[:MOST_CLASHES]]
+    named = [words.item(other).label for other in search.once_each(clashes)[:MOST_CLASHES]]
     is_past = any(target.entry.until < store.now and not target.entry.repeats for target in targets)
     return words.join(
         words("in_the_past") if is_past else "", words("clashes", others=words.listed(named)) if named else ""

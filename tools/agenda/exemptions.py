@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from assistant.plugin import NotFound, When, dates
 
-from . import finding, titles, vocabulary
+from . import search, titles, vocabulary
 from .entries import EVENT, REMINDER, Entry
 from .store import Store
-from .wording import Words
+from .words import Words
 
 BETWEEN_NAMES = re.compile(r"\s*(?:[,;，；、&+]|(?a:\b(?:and|plus)\b)|以及|还有|和)\s*", re.IGNORECASE)
 
@@ -16,7 +16,7 @@ BETWEEN_NAMES = re.compile(r"\s*(?:[,;，；、&+]|(?a:\b(?:and|plus)\b)|以及|
 def kept(store: Store, kind: str, keep: str, chosen: Sequence[Entry]) -> set[Entry]:
     """Raises NotFound for words that fit nothing, since the change might then take what was to be spared."""
     if period := _period(store, keep):
-        return set(finding.during(store, kind, period))
+        return set(search.during(store, kind, period))
     spared = set()
     for part in filter(None, BETWEEN_NAMES.split(keep)):
         pieces = [part] if part.isascii() else part.split()
@@ -31,15 +31,15 @@ def kept(store: Store, kind: str, keep: str, chosen: Sequence[Entry]) -> set[Ent
 
 
 def _spared(store: Store, kind: str, text: str, chosen: Sequence[Entry]) -> Sequence[Entry] | None:
-    if not finding.is_loose(kind, text) and (found := finding.containing(kind, text, chosen)):
+    if not search.is_loose(kind, text) and (found := search.containing(kind, text, chosen)):
         return found
     for start, end in dates.find(text)[:1]:
         if period := _period(store, text[start:end]):
-            return finding.among(kind, f"{text[:start]} {text[end:]}", finding.during(store, kind, period))
+            return search.among(kind, f"{text[:start]} {text[end:]}", search.during(store, kind, period))
     said = set(titles.said(kind, text))
-    if said and (found := finding.among(kind, text, chosen, lenient=True)):
+    if said and (found := search.among(kind, text, chosen, lenient=True)):
         return found[:1] if said & vocabulary.FIRST else found[-1:] if said & vocabulary.LAST else found
-    is_stored = said and any(finding.containing(each, text, finding.in_play(store, each)) for each in (EVENT, REMINDER))
+    is_stored = said and any(search.containing(each, text, search.in_play(store, each)) for each in (EVENT, REMINDER))
     return [] if is_stored else None
 
 

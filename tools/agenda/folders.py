@@ -6,7 +6,7 @@ from assistant.plugin import Context, Option, UsageError
 
 from .entries import DONE, EVENT, REMINDER
 from .store import Store, check_present, vdir
-from .wording import say
+from .words import say
 
 FIRST, TASKS = "personal", "reminders"
 

@@ -7,12 +7,12 @@ from typing import Literal
 
 from assistant.plugin import Context, Listing, Period, Result, Row, When, dates, glance, tool
 
-from . import finding, lookup
+from . import lookup, search
 from .answers import Answers
 from .entries import EVENT, REMINDER, Entry
 from .schedule import about_named
 from .store import Store
-from .wording import MOST_LISTED
+from .words import MOST_LISTED
 
 GLANCED = 5
 MOST_OVERDUE = 10  # in a list that must be cut, so that old ones do not crowd out the coming ones
@@ -23,7 +23,7 @@ def list_reminders(
     ctx: Context,
     date: Period | None = None,
     query: str = "",
-    state: finding.State | None = None,
+    state: search.State | None = None,
     ask: Literal["when", "next", "count"] | None = None,
 ) -> Result:
     """Show reminders, alarms and to-dos.
@@ -36,17 +36,17 @@ def list_reminders(
     """
     store = Store(ctx)
     words = Answers(store)
-    query = query if finding.names_something(EVENT, query) else ""
-    named = not finding.is_loose(REMINDER, query)
+    query = query if search.names_something(EVENT, query) else ""
+    named = not search.is_loose(REMINDER, query)
     if named and state in {None, "open"}:
         return about_named(words, REMINDER, query, date, ask)
     if ask == "when" and not (date or state or named) and (entry := lookup.in_focus(store)):
         return words.one(entry)
-    found = finding.containing(REMINDER, query, listed(store, date, state))
+    found = search.containing(REMINDER, query, listed(store, date, state))
     if named and not found:
         return about_named(words, REMINDER, query, None, None)
-    if not found and finding.names_something(REMINDER, query):
-        return Result(str(finding.not_found(store, REMINDER, query, date)))
+    if not found and search.names_something(REMINDER, query):
+        return Result(str(search.not_found(store, REMINDER, query, date)))
     if named and not found[1:]:
         return words.one(found[0])
     if ask == "next":
@@ -75,7 +75,7 @@ def open_todos(ctx: Context) -> Result:
 
 
 def todos(store: Store) -> list[Entry]:
-    return [entry for entry in finding.open_reminders(store) if entry.undated]
+    return [entry for entry in search.open_reminders(store) if entry.undated]
 
 
 def overdue(store: Store) -> list[Entry]:
@@ -83,7 +83,7 @@ def overdue(store: Store) -> list[Entry]:
     return [entry for entry in lookup.open_reminders(store) if entry.is_over(store.now) and not entry.record.is_alarm]
 
 
-def listed(store: Store, period: When | None = None, state: finding.State | None = None) -> list[Entry]:
+def listed(store: Store, period: When | None = None, state: search.State | None = None) -> list[Entry]:
     """In time order. A period that holds the present brings what is overdue with it."""
     start, end = period.window(store.ctx.now) if period else (store.ctx.now, store.ctx.now)
     holds_now = start <= store.ctx.now < end
@@ -91,7 +91,7 @@ def listed(store: Store, period: When | None = None, state: finding.State | None
         return overdue(store)
     if period is None and state in {None, "open"}:
         return lookup.open_reminders(store)
-    found = finding.pool(store, REMINDER, period, state)
+    found = search.pool(store, REMINDER, period, state)
     if state not in {None, "open"} or not holds_now:
         return found
     return [entry for entry in overdue(store) if entry.at < start.timestamp()] + found
@@ -106,7 +106,7 @@ def show(store: Store, reminders: Sequence[Entry], most: int = MOST_LISTED, most
     return Result(words("heading_reminders"), views, [words.item(entry) for entry in shown])
 
 
-def _summary(words: Answers, found: Sequence[Entry], period: When | None, state: finding.State | None) -> str:
+def _summary(words: Answers, found: Sequence[Entry], period: When | None, state: search.State | None) -> str:
     store = words.store
     when = words("for_period", when=words.period(period)) if period else ""
     if state not in {None, "open"}:

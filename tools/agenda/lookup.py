@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistant.plugin import NotFound, Ref, Result, When, dates
 
-from . import finding, titles
+from . import search, titles
 from .almanac import describe_day
 from .answers import Answers
 from .entries import DONE, EVENT, REMINDER, Entry, seconds
@@ -17,15 +17,13 @@ YEAR = 366 * dates.DAY
 
 
 def is_named(query: str) -> bool:
-    return not (finding.is_loose(EVENT, query) or finding.is_loose(REMINDER, query))
+    return not (search.is_loose(EVENT, query) or search.is_loose(REMINDER, query))
 
 
 def in_focus(store: Store) -> Entry | None:
     """The very occurrence that was last spoken of."""
     focus = store.ctx.focus
-    entry = (
-        finding.pointed_at(store, focus.kind, Ref(item=focus)) if focus and focus.kind in {EVENT, REMINDER} else None
-    )
+    entry = search.pointed_at(store, focus.kind, Ref(item=focus)) if focus and focus.kind in {EVENT, REMINDER} else None
     if focus and entry and entry.repeats and entry.record.kind == REMINDER:
         return next((each for each in store.occurrences(entry) if each.start.isoformat() == focus.start), entry)
     return entry
@@ -40,19 +38,19 @@ def open_reminders(store: Store) -> list[Entry]:
             return entry
         return next((each for each in store.occurrences(entry) if each.at >= midnight), entry)
 
-    return in_order(map(current, finding.open_reminders(store)))
+    return in_order(map(current, search.open_reminders(store)))
 
 
 def fitting(store: Store, kind: str, query: str, period: When) -> list[Entry]:
     """Every occurrence in the period that the words mean. "Meetings" are all that could be one."""
     if is_named(query):
-        return _best(query, (finding.during(store, each, period) for each in _kinds(kind)))
-    return loosely(kind, query, finding.during(store, kind, period))
+        return _best(query, (search.during(store, each, period) for each in _kinds(kind)))
+    return loosely(kind, query, search.during(store, kind, period))
 
 
 def loosely(kind: str, query: str, pool: Sequence[Entry]) -> list[Entry]:
-    found = finding.containing(kind, query, pool)
-    return in_order({*found, *finding.appointments(query, pool)}) if kind == EVENT else found
+    found = search.containing(kind, query, pool)
+    return in_order({*found, *search.appointments(query, pool)}) if kind == EVENT else found
 
 
 def ever(store: Store, kind: str, query: str, *, past_first: bool = False) -> list[Entry]:
@@ -60,7 +58,7 @@ def ever(store: Store, kind: str, query: str, *, past_first: bool = False) -> li
 
     def pools() -> Iterator[list[Entry]]:
         for each in [] if past_first else _kinds(kind):
-            yield finding.in_play(store, each) if each == EVENT else open_reminders(store)
+            yield search.in_play(store, each) if each == EVENT else open_reminders(store)
         for each in (EVENT, DONE, REMINDER) if kind == EVENT else (DONE, REMINDER, EVENT):
             yield store.mentioning(each, titles.leads(_spoken_as(each), query))
 
@@ -141,7 +139,7 @@ def _best(query: str, pools: Iterable[Sequence[Entry]]) -> list[Entry]:
     partial: list[Entry] = []
     for pool in filter(None, pools):
         kind = _spoken_as(pool[0].record.kind)
-        found = finding.containing(kind, query, pool)
+        found = search.containing(kind, query, pool)
         if any(fit.complete for fit in titles.fits(kind, query, (entry.record for entry in found)).values()):
             return found
         partial = partial or found

@@ -7,7 +7,7 @@ import typer
 
 from assistant.plugin import Context, Ref, Result, command
 
-from . import changing, listing
+from . import listing, reminder_changes
 from .entries import REMINDER
 from .store import Store
 from .wishes import Wish
@@ -23,7 +23,7 @@ def reminders(
     store = Store(ctx)
     found = store.current(REMINDER) if everything else listing.listed(store)
     if not found:
-        return Result(changing.wording(ctx)("no_reminder"), data=[])
+        return Result(reminder_changes.wording(ctx)("no_reminder"), data=[])
     result = listing.show(store, found, len(found)) if everything else listing.show(store, found)
     return replace(result, data=(entry.data for entry in found))
 
@@ -32,7 +32,7 @@ def reminders(
 def done(ctx: Context, text: Text = None) -> Result:
     """Tick a reminder off. One that repeats moves on to its next time."""
     store = Store(ctx)
-    return changing.complete_all(store, changing.choose(store, _wish(text)))
+    return reminder_changes.complete_all(store, reminder_changes.choose(store, _wish(text)))
 
 
 @command("reminders snooze")
@@ -43,7 +43,7 @@ def snooze(
 ) -> Result:
     """Make a reminder ring again a little later."""
     store = Store(ctx)
-    return changing.snooze(store, changing.choose(store, _wish(text)).targets[0].entry, minutes)
+    return reminder_changes.snooze(store, reminder_changes.choose(store, _wish(text)).targets[0].entry, minutes)
 
 
 def _wish(text: list[str] | None) -> Wish:

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 from assistant.plugin import Adjusted, Context, Needed, NewTime, NotFound, Period, Ref, Result, When, dates, tool
 
-from . import changing, finding
+from . import reminder_changes, search
 from .anchors import event_for_lead
-from .changing import wording
 from .entries import EVENT, REMINDER, Scope, Target, is_before
-from .finding import State
+from .reminder_changes import wording
+from .search import State
 from .selection import from_day
 from .store import Store
 from .wishes import Wish, after_last
-from .wording import ask_time, one_time, warn_if_silent
+from .words import ask_time, one_time, warn_if_silent
 
 NEAR = timedelta(hours=4)
 
@@ -69,7 +69,7 @@ def create_reminder(
         time = replace(time, start=time.end - dates.DAY, end=None)  # "this week" is a deadline
     if time.start is None and time.shift is not None:
         event = event_for_lead(store, text, words)
-        text = event.title if finding.is_loose(EVENT, text) else text
+        text = event.title if search.is_loose(EVENT, text) else text
         times = [When(each.shifted(event.start)) for each in (time, *time.also)]
     else:
         times = [tasks.led(store, text, each) if each.shift is not None else each for each in (time, *time.also)]
@@ -110,16 +110,16 @@ def complete_reminder(
         state: only those in this state
     """
     store = Store(ctx)
-    if finding.names_something(REMINDER, title):
+    if search.names_something(REMINDER, title):
         raise NotFound(wording(ctx)("no_such_list", title=title))
     wish = Wish(REMINDER, text, date, keep, None if state == "done" else state, all)
     try:
-        chosen = changing.choose(store, wish)
+        chosen = reminder_changes.choose(store, wish)
     except NotFound:
         if not (date and wish.is_named and date.window(ctx.now)[0] <= ctx.now):
             raise
-        chosen = changing.choose(store, replace(wish, period=None))  # the day is when it was done
-    return changing.complete_all(store, chosen)
+        chosen = reminder_changes.choose(store, replace(wish, period=None))  # the day is when it was done
+    return reminder_changes.complete_all(store, chosen)
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="move")
@@ -147,13 +147,13 @@ def reschedule_reminder(
     store, time = Store(ctx), one_time(ctx, time)
     series = series or bool(time.repeat) or time.onward
     wish = Wish(REMINDER, text, date, keep, None if state == "done" else state, all, series, new_time=time)
-    chosen = changing.choose(store, wish)
+    chosen = reminder_changes.choose(store, wish)
     if series or wish.names_days or state or text.items:
-        targets = [changing.coming(store, target) for target in from_day(store, wish, chosen.targets)]
+        targets = [reminder_changes.coming(store, target) for target in from_day(store, wish, chosen.targets)]
     else:
-        targets = changing.with_reach(store, chosen.targets, time)
+        targets = reminder_changes.with_reach(store, chosen.targets, time)
     earliest = dates.day_of(date.start) if date and date.start and date.onward else None
-    return changing.reschedule(store, replace(chosen, targets=targets), time, earliest)
+    return reminder_changes.reschedule(store, replace(chosen, targets=targets), time, earliest)
 
 
 @tool(risk="change", proposes=True, kind="reminder", verb="delete")
@@ -182,5 +182,5 @@ def delete_reminder(
 
     store = Store(ctx)
     wish = Wish(REMINDER, text, after_last(ctx, last, date), keep, state, all, series, lasting=True)
-    chosen = changing.choose(store, wish)
+    chosen = reminder_changes.choose(store, wish)
     return wording(ctx).removal(chosen.targets, tasks.delete(store, chosen.targets), chosen.remark)

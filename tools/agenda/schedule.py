@@ -7,13 +7,13 @@ from typing import Literal
 
 from assistant.plugin import Context, Listing, NotFound, Period, Result, Row, View, When, dates, glance, tool
 
-from . import finding, lookup, subscriptions, tallies
+from . import lookup, search, subscriptions, tallies
 from .almanac import describe_day
 from .answers import Answers
 from .availability import Availability
 from .entries import EVENT, REMINDER, Entry
 from .store import Store
-from .wording import MOST_LISTED, Words
+from .words import MOST_LISTED, Words
 
 Ask = Literal[
     "next", "first", "final", "when", "where", "end", "length", "last", "count", "hours", "clashes", "busiest", "until"
@@ -70,7 +70,7 @@ def about_named(words: Answers, kind: str, query: str, period: When | None, ask:
     try:
         return lookup.holiday(store, query, period, ask)
     except NotFound:
-        if period is None or not finding.during(store, kind, period):
+        if period is None or not search.during(store, kind, period):
             raise
     # The user's word for it may be nowhere in its title.
     day = overview(words, period)
@@ -80,9 +80,9 @@ def about_named(words: Answers, kind: str, query: str, period: When | None, ask:
 def overview(words: Answers, period: When) -> Result:
     """The events by day, and then the reminders that are due."""
     store, (start, end) = words.store, period.window(words.ctx.now)
-    events, reminders = (finding.during(store, kind, period) for kind in (EVENT, REMINDER))
+    events, reminders = (search.during(store, kind, period) for kind in (EVENT, REMINDER))
     if end - start > dates.DAY:
-        reminders = finding.once_each([each for each in reminders if not (each.repeats and each.is_over(store.now))])
+        reminders = search.once_each([each for each in reminders if not (each.repeats and each.is_over(store.now))])
     counts = {"events": words.counted(EVENT, len(events)), "reminders": words.counted(REMINDER, len(reminders))}
     key = ("both" if reminders else "events") if events else ("reminders" if reminders else "nothing")
     reply = words(f"day_{key}", when=words.period(period), **counts)
@@ -128,7 +128,7 @@ def _figure(words: Answers, found: Sequence[Entry], query: str, period: When, as
 def _about_any(words: Answers, query: str, period: When | None, ask: Ask | None) -> Result:
     """The words, if any, say no more than "meetings"."""
     store, ctx = words.store, words.ctx
-    if not finding.is_loose(EVENT, query):
+    if not search.is_loose(EVENT, query):
         from .listing import list_reminders
 
         return list_reminders(ctx, date=period, query=query, ask=ask if ask in {"next", "count"} else None)
@@ -149,7 +149,7 @@ def _about_any(words: Answers, query: str, period: When | None, ask: Ask | None)
         recent = When(words.today - 31 * dates.DAY, words.today + dates.DAY)
         past = [event for event in lookup.fitting(store, EVENT, query, recent) if event.is_over(store.now)]
         return lookup.pick(words, past, ask) if past else Result(words("nothing_lately"))
-    if period and ask == "until" and not finding.names_something(EVENT, query):
+    if period and ask == "until" and not search.names_something(EVENT, query):
         return describe_day(ctx, period, "until")
     found = lookup.fitting(store, EVENT, query, period or When(words.today))
     if found and ask:

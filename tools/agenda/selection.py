@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 
 from assistant.plugin import AssistantError, NotFound, Ref, dates
 
-from . import finding, titles
+from . import search, titles
 from .entries import DAY, EVENT, REMINDER, Entry, Scope, Target
 from .exemptions import BETWEEN_NAMES, kept
 from .store import Store, in_order
 from .subscriptions import refusal
 from .wishes import Wish, entries_for
-from .wording import Words
+from .words import Words
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def select(store: Store, wish: Wish) -> Selection:
             missing.append(error)
     if not targets:
         raise missing[0]
-    subscribed = finding.once_each([target.entry for target in targets if target.entry.record.is_subscribed])
+    subscribed = search.once_each([target.entry for target in targets if target.entry.record.is_subscribed])
     refusals = [refusal(store.ctx, entry) for entry in subscribed]
     if not (targets := [target for target in targets if not target.entry.record.is_subscribed]):
         raise AssistantError(words.join(*refusals))
@@ -62,11 +62,11 @@ def from_day(store: Store, wish: Wish, targets: Sequence[Target]) -> list[Target
 def _names(store: Store, wish: Wish) -> list[str | None]:
     """The items that the words list, as in "rent and water bill", unless one title holds them all."""
     text = wish.ref.text or ""
-    parts = [part for part in BETWEEN_NAMES.split(text) if not finding.is_loose(wish.kind, part)]
+    parts = [part for part in BETWEEN_NAMES.split(text) if not search.is_loose(wish.kind, part)]
     spaced = [piece for part in parts for piece in ([part] if part.isascii() else part.split())]
     if len(spaced) < 2:
         return [wish.ref.text]
-    records = [entry.record for entry in finding.in_play(store, wish.kind)]
+    records = [entry.record for entry in search.in_play(store, wish.kind)]
     is_one = any(fit.complete for fit in titles.fits(wish.kind, text, records).values())
     for names in [parts] if is_one else [spaced, parts]:
         found = [fitting for name in names if (fitting := set(titles.fits(wish.kind, name, records)))]
@@ -96,7 +96,7 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
         targets = [Target(entry) for entry in entries]
     else:
         weekdays = frozenset(entry.day.weekday() for entry in entries) if _names_weekday(wish) else frozenset()
-        firsts = finding.once_each(entries)
+        firsts = search.once_each(entries)
         targets = [Target(each, scope, weekdays) if each.repeats else Target(each) for each in firsts]
     if wish.keep and not (targets := _without_kept(store, wish, targets)):
         raise NotFound(Words(store.ctx)("only_kept"))
@@ -129,7 +129,7 @@ def _scope(store: Store, wish: Wish, first: Entry) -> Scope:
         return Scope.ONWARD
     if wish.ref.items:  # a repeating reminder is listed as a whole only among all the others
         listed = {item.id for item in wish.ref.items}
-        whole = wish.kind == REMINDER and all(entry.id in listed for entry in finding.open_reminders(store))
+        whole = wish.kind == REMINDER and all(entry.id in listed for entry in search.open_reminders(store))
         return Scope.ONWARD if whole and wish.lasting else Scope.ONE
     if period and wish.kind == EVENT:
         return Scope.ONE

@@ -14,7 +14,7 @@ from assistant.storage.index import FolderIndex, Statement
 
 from . import subscriptions
 from .entries import EVENT, FEED, REMINDER, SERIES, UNDATED, Entry, Record, seconds
-from .wording import say
+from .words import say
 
 FORMAT = 3
 BEHIND, AHEAD = timedelta(days=184), timedelta(days=460)  # repeats are indexed this far from the quarter's first day

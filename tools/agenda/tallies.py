@@ -7,10 +7,10 @@ from datetime import date, datetime
 
 from assistant.plugin import Listing, Result, Row, When, dates
 
-from . import finding, lookup
+from . import lookup, search
 from .answers import Answers
 from .entries import EVENT, Entry, seconds
-from .wording import MOST_LISTED
+from .words import MOST_LISTED
 
 FORTNIGHT = 14 * dates.DAY
 
@@ -85,7 +85,7 @@ def clashes(words: Answers, period: When | None, involving: Sequence[Entry] = ()
     if period is None and involving:
         period = When(involving[0].day, max(dates.day_of(event.end) for event in involving) + dates.DAY)
     period = period or When(words.today, words.today + FORTNIGHT)
-    pairs = overlapping(finding.during(store, EVENT, period))
+    pairs = overlapping(search.during(store, EVENT, period))
     pairs = [pair for pair in pairs if not involving or any(event in involving for event in pair)]
     pairs = [pair for pair in pairs if not all(event.is_over(store.now) for event in pair)] or pairs
     if not pairs:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from assistant.plugin import Ref, When
 from assistant.plugin.context import MOST_OPTIONS
 
-from . import finding, titles, vocabulary
+from . import search, titles, vocabulary
 from .entries import DAY, EVENT, Entry
 from .store import Store
-from .wording import Words
+from .words import Words
 
 IMMINENT = DAY + DAY // 2  # an event this near is the one on the user's mind…
 DISTANT = 4 * DAY  # …if its rival comes this much later
@@ -27,7 +27,7 @@ class Leaning(NamedTuple):
 
 def settle(store: Store, kind: str, text: str | None, found: Sequence[Entry], leaning: Leaning) -> list[Entry]:
     """One item's occurrences, or those of one title. Asks on a real tie."""
-    said, named = set(titles.said(kind, text)), not finding.is_loose(kind, text)
+    said, named = set(titles.said(kind, text)), not search.is_loose(kind, text)
     found = closest(kind, text or "", found) if named else list(found)
     if kind == EVENT and not leaning.in_bulk:
         found = [entry for entry in found if not entry.is_over(store.now)] or found
@@ -40,7 +40,7 @@ def settle(store: Store, kind: str, text: str | None, found: Sequence[Entry], le
     if not (leaning.narrowed or leaning.together) and (day := _named_day(leaning.new_time)):
         found = [entry for entry in found if not entry.undated and entry.day == day.date()] or found
     if len({entry.title.casefold() for entry in found}) > 1:
-        firsts = finding.once_each(found)
+        firsts = search.once_each(found)
         obvious = kind == EVENT and named and not leaning.narrowed and _stands_out(store, said, firsts)
         chosen = firsts[0] if obvious else _ask(store, firsts, narrowed=True)
         found = [entry for entry in found if entry.series == chosen.series]

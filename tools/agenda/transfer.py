@@ -17,7 +17,7 @@ from . import ics, repairs, versions
 from .documents import Document
 from .expansion import read_calendar
 from .store import Store
-from .wording import Words
+from .words import Words
 
 say = Texts(__file__, "commands.toml")
 

@@ -34,8 +34,10 @@ MEETING = _words("meeting mtg 会 会议 开会")
 ALARM = _words("alarm timer 闹钟 闹铃 计时器 倒计时")
 FIRST = _words("next first upcoming 下个 下一个 下一场 下一节 下次 下一次 第一个 第一场")
 LAST = _words("last final 最后")
-PARTICLES = _words("up off out back done already just do did go went make made take took came arrived sorted finished completed "
-    "handled dealt 好 完 过 掉 已 做 办 弄 上 搞定 完成 处理")
+PARTICLES = _words(
+    "up off out back done already just do did go went make made take took came arrived sorted finished completed "
+    "handled dealt 好 完 过 掉 已 做 办 弄 上 搞定 完成 处理"
+)
 # Words that may be in a title, and may be said of any item of the kind.
 LOOSE_WORDS = {
     EVENT: MEETING | FIRST | LAST | _words("appointment appt apt booking slot block 预约 约"),

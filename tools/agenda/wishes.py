@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from assistant.plugin import Context, NotFound, Ref, When, dates
 
-from . import finding, ties, titles
+from . import search, ties, titles
 from .entries import DAY, DONE, EVENT, REMINDER, WEEKDAYS, Entry
 from .store import Store
-from .wording import Words
+from .words import Words
 
 RECENT = 7 * DAY  # an event that was missed may be moved for this long without naming its day
 
@@ -22,7 +22,7 @@ class Wish:
     ref: Ref
     period: When | None = None
     keep: str = ""
-    state: finding.State | None = None
+    state: search.State | None = None
     every: bool = False
     series: bool = False
     lasting: bool = False  # where no day is named, a repeating item means its later repeats too
@@ -30,7 +30,7 @@ class Wish:
 
     @property
     def is_named(self) -> bool:
-        return not finding.is_loose(self.kind, self.ref.text)
+        return not search.is_loose(self.kind, self.ref.text)
 
     @property
     def takes_many(self) -> bool:
@@ -57,8 +57,8 @@ def entries_for(store: Store, wish: Wish) -> list[Entry]:
     kind, ref = wish.kind, wish.ref
     if ref.items:
         return _those(store, wish)
-    is_pointer = ref.item and ref.item.kind == kind and not finding.names_something(kind, ref.text)
-    pointed = finding.pointed_at(store, kind, ref)
+    is_pointer = ref.item and ref.item.kind == kind and not search.names_something(kind, ref.text)
+    pointed = search.pointed_at(store, kind, ref)
     if is_pointer and not wish.period and (wish.series or not wish.takes_many):
         if pointed is None:
             raise NotFound(Words(store.ctx)("gone", title=ref.item.title if ref.item else ""))
@@ -92,19 +92,19 @@ def _those(store: Store, wish: Wish) -> list[Entry]:
             entry = next((each for each in store.occurrences(entry) if each.start.isoformat() == item.start), entry)
         found += [entry] if entry else []
     if wish.period or wish.state:
-        allowed = {entry.id for entry in finding.pool(store, wish.kind, wish.period, wish.state)}
+        allowed = {entry.id for entry in search.pool(store, wish.kind, wish.period, wish.state)}
         found = [entry for entry in found if entry.id in allowed]
-    if found := finding.among(wish.kind, wish.ref.text, found):
+    if found := search.among(wish.kind, wish.ref.text, found):
         return found
     raise NotFound(Words(store.ctx)("none_of_those"))
 
 
 def _fitting(store: Store, wish: Wish) -> list[Entry]:
     kind, text, period = wish.kind, wish.ref.text, wish.period
-    pool = finding.pool(store, kind, period, wish.state)
+    pool = search.pool(store, kind, period, wish.state)
     if not wish.is_named:
-        loosely = kind == EVENT and period and wish.takes_many and finding.names_something(kind, text)
-        found = finding.appointments(text, pool) if loosely else finding.among(kind, text, pool)
+        loosely = kind == EVENT and period and wish.takes_many and search.names_something(kind, text)
+        found = search.appointments(text, pool) if loosely else search.among(kind, text, pool)
         if period and wish.takes_many:
             found = _wholly_within(store, found, period)
     else:
@@ -119,17 +119,17 @@ def _fitting(store: Store, wish: Wish) -> list[Entry]:
 
 def _named(store: Store, wish: Wish, pool: list[Entry]) -> list[Entry]:
     kind, text = wish.kind, wish.ref.text or ""
-    if not (wish.period or wish.state) and kind == EVENT and wish.new_time and not finding.containing(kind, text, pool):
+    if not (wish.period or wish.state) and kind == EVENT and wish.new_time and not search.containing(kind, text, pool):
         pool = store.current(kind, store.now - RECENT)
     if wish.period and kind == REMINDER and not wish.state and wish.period.window(store.ctx.now)[0] <= store.ctx.now:
-        owed = [entry for entry in finding.open_reminders(store) if entry.undated or entry.is_over(store.now)]
-        pool = pool if finding.containing(kind, text, pool) else owed
+        owed = [entry for entry in search.open_reminders(store) if entry.undated or entry.is_over(store.now)]
+        pool = pool if search.containing(kind, text, pool) else owed
     # The best of one day is not taken where another item fits better.
-    everything = [*pool, *finding.in_play(store, kind)] if wish.period else pool
-    best = {entry.record.words for entry in finding.containing(kind, text, everything, lenient=wish.period is not None)}
+    everything = [*pool, *search.in_play(store, kind)] if wish.period else pool
+    best = {entry.record.words for entry in search.containing(kind, text, everything, lenient=wish.period is not None)}
     found = [entry for entry in pool if entry.record.words in best]
     other = REMINDER if kind == EVENT else EVENT
-    if found and not _fits_wholly(kind, text, found) and _fits_wholly(other, text, finding.in_play(store, other)):
+    if found and not _fits_wholly(kind, text, found) and _fits_wholly(other, text, search.in_play(store, other)):
         return []
     return found
 
@@ -156,7 +156,7 @@ def _not_found(store: Store, wish: Wish) -> NotFound:
         return NotFound(
             words("no_past_event" if kind == EVENT else f"no_{'done' if wish.state == 'done' else 'overdue'}")
         )
-    missing = finding.not_found(store, kind, text, wish.period)
-    elsewhere = finding.candidates(store, kind, text, None)[:1] if wish.is_named else []
+    missing = search.not_found(store, kind, text, wish.period)
+    elsewhere = search.candidates(store, kind, text, None)[:1] if wish.is_named else []
     hints = [words("it_is_on", title=words.title(entry), when=words.when(entry)) for entry in elsewhere]
     return NotFound(words.join(str(missing), *hints))

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from assistant.dates.clocks import at, usual_clock
 from assistant.plugin import Action, Context, Notice, job
 
+from . import reminder_changes
 from .alarms import EVERY
 from .entries import Entry
 from .store import Store
-from . import changing
 
 WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only listed as overdue
 
@@ -17,9 +17,9 @@ WORTH_TELLING = timedelta(days=30)  # one that was missed for longer is only lis
 @job(every=EVERY, standing=True)
 def due_reminders(ctx: Context) -> Iterator[Notice]:
     """Of a repeating one only the latest time, so that days without power end in one notice."""
-    store, words = Store(ctx, polling=True), changing.wording(ctx)
+    store, words = Store(ctx, polling=True), reminder_changes.wording(ctx)
     latest = {}
-    for reminder in changing.rung_within(store, WORTH_TELLING):
+    for reminder in reminder_changes.rung_within(store, WORTH_TELLING):
         start = reminder.start  # a task from another program may name only a day
         due = start if isinstance(start, datetime) else at(start, usual_clock(None), store.zone)
         if due.timestamp() <= store.now:
@@ -30,8 +30,8 @@ def due_reminders(ctx: Context) -> Iterator[Notice]:
 
 
 def _buttons(ctx: Context, reminder: Entry) -> list[Action]:
-    words, minutes = changing.wording(ctx), ctx.settings["reminder.snooze_minutes"]
+    words, minutes = reminder_changes.wording(ctx), ctx.settings["reminder.snooze_minutes"]
     return [
-        Action(words("done_button"), lambda ctx: changing.complete(Store(ctx), reminder)),
-        Action(words("snooze_button", minutes=minutes), lambda ctx: changing.snooze(Store(ctx), reminder)),
+        Action(words("done_button"), lambda ctx: reminder_changes.complete(Store(ctx), reminder)),
+        Action(words("snooze_button", minutes=minutes), lambda ctx: reminder_changes.snooze(Store(ctx), reminder)),
     ]

@@ -6,12 +6,12 @@ from datetime import date, datetime, timedelta
 
 from assistant.plugin import Context, Preview, Result, Texts, When, dates
 
-from . import finding, spans
+from . import search, spans
 from .entries import REMINDER, Entry, Scope, Target, after, aware, is_before
 from .selection import Selection, select
 from .store import Store
 from .wishes import Wish
-from .wording import Words, ask_time, warn_if_silent
+from .words import Words, ask_time, warn_if_silent
 
 say = Texts(__file__, "reminders.toml")
 
@@ -27,8 +27,8 @@ def rung_within(store: Store, length: timedelta) -> list[Entry]:
 def choose(store: Store, wish: Wish) -> Selection:
     """With nothing to go by, "snooze" and "done" mean the one that has just rung."""
     ref = wish.ref
-    if not (wish.period or wish.is_named or wish.takes_many or ref.items or finding.pointed_at(store, REMINDER, ref)):
-        rung = finding.once_each(finding.containing(REMINDER, ref.text, rung_within(store, dates.HOUR))[::-1])
+    if not (wish.period or wish.is_named or wish.takes_many or ref.items or search.pointed_at(store, REMINDER, ref)):
+        rung = search.once_each(search.containing(REMINDER, ref.text, rung_within(store, dates.HOUR))[::-1])
         if len(rung) == 1:
             return Selection([Target(rung[0], Scope.ONWARD if wish.lasting or wish.series else Scope.ONE)])
     return select(store, wish)
@@ -44,7 +44,7 @@ def complete_all(store: Store, chosen: Selection) -> Result:
     words, targets = wording(store.ctx), chosen.targets
     changes, following = tasks.complete(store, targets)
     titles = list(dict.fromkeys(words.title(target.entry) for target in targets))
-    nexts = finding.once_each(list(following.values()))
+    nexts = search.once_each(list(following.values()))
     owed = [
         words("still_owed", title=words.title(each), when=words.when(each)) for each in nexts if each.at <= store.now
     ]

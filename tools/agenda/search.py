@@ -10,7 +10,7 @@ from assistant.plugin import NotFound, Ref, When, dates
 from . import titles, vocabulary
 from .entries import DONE, EVENT, REMINDER, Entry, aware, seconds
 from .store import Store, in_order
-from .wording import Words
+from .words import Words
 
 State = Literal["past", "overdue", "open", "done"]
 
