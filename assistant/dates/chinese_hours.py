@@ -54,7 +54,7 @@ _HOURS = [
         {
             "凌晨": m.in_part(c.SMALL_HOURS),
             "清晨|清早|一大早|大清早|大早上|黎明|早饭前|早餐前|早起|起床后": m.in_part(c.DAWN),
-            "一早|上班前|出门前|一上班|上学前": m.in_part(c.FIRST_THING),
+            "上班前|出门前|一上班|上学前": m.in_part(c.FIRST_THING),
             "早饭|早餐 后|以后|之后|过后; 吃完早饭": m.in_part(c.AFTER_BREAKFAST),
             "午饭|午餐|中饭 前|之前|以前": m.in_part(c.LATE_MORNING),
             "午饭|午餐|中饭|午休 时间|时|点|的时候; 午休": m.in_part(c.MIDDAY),
@@ -75,6 +75,7 @@ _HOURS = [
             "后半夜": m.in_part(c.SMALL_HOURS),
         },
     ),
+    Rule("PART", "一早", m.in_part(c.FIRST_THING), 6),  # less likely than the 一 of 周一早八点
     *lexicon("SHORT", {"早|晨": m.in_part(c.MORNING), "晚|夜": m.in_part(c.NIGHT)}),
     Rule("POINT", "SHORT|PART CLOCK", sure),
     Rule("POINT", "PART COLONED", lambda part, text: join(part, m.clock(*map(int, text.split(":")))), 9),  # 下午02:30

@@ -19,6 +19,11 @@ def _shift_or_stretch(span: c.Length, sign: int) -> Said | None:
     return m.shift_or(span.times(sign), m.stretch(sign)(span)) if several else None
 
 
+def _lead_or_ago(span: c.Length) -> Said | None:
+    """半小时前 is a lead time, or half an hour ago."""
+    return None if span.workdays else m.shift_or(span.times(-1), m.ahead(-1)(span))
+
+
 def _in_a_row(span: c.Length) -> Said:
     return {"duration": span} if span.seconds else {"duration": span, "daily": True}
 
@@ -77,7 +82,7 @@ _LENGTHS = [
         "再? 推迟|延后|延迟|推后|延期|顺延|后移|后延|后推|押后|延长|拖|顺|缓|晚|迟|后|推|延 个? LENGTH",
         m.shift(1),
     ),
-    Rule("SHIFT", "再? 往后|向后 推|挪|延|移|移动|调|错|推迟|改|顺延|拖|延迟|顺|退? 个? LENGTH", m.shift(1)),
+    Rule("SHIFT", "再? 往后|向后 推|挪|延|移|移动|调|错|推迟|改|顺延|拖|延迟|顺|退|放? 个? LENGTH", m.shift(1)),
     Rule(
         "SHIFT",
         "再? 提前|提早|前移|早|前|之前 个? LENGTH; 再? 往前|向前 推|挪|提|移|移动|调|错|改? 个? LENGTH",
@@ -90,6 +95,7 @@ _LENGTHS = [
     Rule("SHIFT", "前|提前 NUMBER 日", lambda days: (span := m.length(days, m.ONE_DAY)) and m.shift(-1)(span), -9),
     Rule("SHIFT", "开始|开场|开会|开车|开演|出发|起飞|上课 前 LENGTH", m.shift(-1)),
     Rule("SHIFT", "结束|散会|下课 后 LENGTH", m.shift(1)),
+    Rule("PHRASE", f"LENGTH {BEFORE}", _lead_or_ago, -3),
     Rule("SHIFT", "后 LENGTH", lambda span: _shift_or_stretch(span, 1), 0),
     Rule("SHIFT", "前 LENGTH", lambda span: _shift_or_stretch(span, -1), 0),
     Rule("EXTRA", "半天", m.HALF_A_DAY),

@@ -97,6 +97,7 @@ _ENGLISH = [
     ),
     Rule("LOOSE", "WEEKDAY POINT", lambda first, rest: _weekday_and(first, rest) if "more_days" in rest else None),
     Rule("LOOSE", "POINT ,? POINT", _day_of_portion),
+    Rule("LOOSE", "POINT or|或|或者|还是 POINT", lambda one, other: join(lists.days(one, other), {"either": True})),
     Rule("LOOSE", "any PART", same),
     Rule("LOOSE", "till|til|until late|whenever|close|further_notice", {}),
     Rule("LOOSE", "rn|atm|asap", m.NOW),
@@ -124,7 +125,11 @@ _CHINESE = [
     Rule("LOOSE", "MOMENT 到|到达|抵达|到站|落地|退房|离店|回|回来|返回|返程|回程", same),
     Rule("LOOSE", "MOMENT 截止|到期|截至", adding({"side": "by"})),
     Rule("LOOSE", "POINT ,|和? HAN", _next_weekday),
-    Rule("LOOSE", "再? 多|加|增加|续|少|减|减少|缩短|缩|压缩 开|住|待|留|上|拖|个? LENGTH; LENGTH 多|长", m.lasting),
+    Rule(
+        "LOOSE",
+        "再? 多|加|多加|加播|砍掉|增加|续|少|减|减少|缩短|缩|压缩 开|住|待|留|上|拖|个? LENGTH; LENGTH 多|长",
+        m.lasting,
+    ),
     Rule("LOOSE", "开|住|待|玩|上|用|花|需要|要|排|吃|滴|喝|涂|播|演|讲|练|跑|聊 个? LENGTH", m.lasting),
     Rule("LOOSE", "以后|今后|往后|之后|下次起|从下次起|下次开始|后面|后续|接下来|将来|未来", m.ONWARD),
     Rule(

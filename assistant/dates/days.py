@@ -12,6 +12,7 @@ from assistant.dates.workdays import works
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _LEAP_GAP = 8 * 366  # the longest wait for a 29 February
 _BEHIND = 3  # to a look-up, a date gone by seems this many times as far as one to come
+LATELY = 45 * DAY  # how far behind a date with no year may lie
 _NEAR = 92  # days within which a weekday may choose between the months, as in "Friday the 16th"
 
 
@@ -131,7 +132,7 @@ def _festival(said: Said, today: date, conventions: Conventions, past: bool) -> 
 
 
 def _distance(day: date, today: date) -> timedelta:
-    return max(day - today, _BEHIND * (today - day))
+    return timedelta.max if today - day > LATELY else max(day - today, _BEHIND * (today - day))
 
 
 def _numbered_week(said: Said, today: date, past: bool) -> date:
@@ -197,7 +198,7 @@ def _nearest_day(said: Said, today: date, conventions: Conventions, past: bool) 
     if which in ("past", "coming"):
         choices = [scan(-1, -1) if which == "past" else scan(1, 1)]
     elif past or dated is not said:
-        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: _distance(day, today) * past)
+        choices = sorted([scan(1, 0), scan(-1, 0)], key=lambda day: _distance(day, today) if past else DAY)
     else:
         choices = [scan(1, 0)]
     for day in choices:
@@ -212,7 +213,7 @@ def _nearest_months(said: Said, today: date, past: bool) -> Days:
     months = (said["month"] + length - 1 - today.month) % 12  # until the last of them
     if said.get("which") == "coming":
         months = months or 12
-    elif said.get("which") == "past" or (past and months > _BEHIND * (12 - months)):
+    elif said.get("which") == "past" or (said.get("which") == "latest" and months) or (past and months == 11):
         months -= 12
     end = add_months(today.replace(day=1), months + 1)
     return add_months(end, -length), end

@@ -109,7 +109,10 @@ RULES = [
     Rule("YEAR", "twenty SPELT", _spelt_year),
     Rule("YEAR", "nineteen SPELT", lambda rest: m.year(1900 + rest) if rest > 59 else None),
     Rule("DATE", "MONTH .|-|/|the? NTH|NUMBER", _date),
-    Rule("DATE", "the? NTH|NUMBER of|day_of|-|/|.? MONTH", lambda day, month: _date(month, day)),
+    Rule("DATE", "the? NTH|DIGITS of|day_of|-|/|.? MONTH", lambda day, month: _date(month, int(day))),
+    Rule(
+        "DATE", "the? SPELT of? MONTH", lambda day, month: _date(month, day), 9
+    ),  # less likely than "five thirty, May"
     Rule("POINT", "DATE; DATE ,|of|-|/|in? YEAR; YEAR ,|-|/? DATE; HOLIDAY of? YEAR", join),
     Rule("POINT", "DATE -|/ DIGITS", lambda said, digits: join(said, m.short_year(digits)), 40),
     Rule("DATE", "NUMBER -|/ MONTH -|/ DIGITS", lambda d, mo, y: join(_date(mo, d), m.short_year(y)), -4 * m.GUESS),
@@ -122,7 +125,9 @@ RULES = [
     Rule("POINT", "the? NTH; the NTH day", _lone_day, 3),
     Rule("POINT", "the NUMBER", lambda number: join(m.day(number), m.DOUBTFUL) if number > 12 else None, 30),
     Rule("POINT", "WEEKDAY ,? the? NTH", lambda weekday, day: join({"weekday": weekday}, m.day(day))),
-    Rule("POINT", "WEEKDAY the? NUMBER", lambda weekday, n: join({"weekday": weekday}, m.day(n)) if n > 12 else None),
+    Rule(
+        "POINT", "the? WEEKDAY the? NUMBER", lambda weekday, n: join({"weekday": weekday}, m.day(n)) if n > 12 else None
+    ),
     Rule("POINT", "the? last day of|in POINT", adding({"day": -1})),
     Rule("POINT", "the? NTH day? of POINT", _nth_day),
     Rule("POINT", "the NUMBER of? POINT; NUMBER of POINT", lambda day, month: m.day_of_month(month, day), 3),

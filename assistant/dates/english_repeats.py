@@ -39,6 +39,10 @@ def _both_nth(nth: int, other: Said) -> Said | None:
     return lists.days({"nth": nth, "weekday": other["weekday"]}, other) if "nth" in other and 0 < nth < 5 else None
 
 
+def _both_monthly(nth: int, other: int, weekday: int) -> Said | None:
+    return join(_both_nth(nth, {"nth": other, "weekday": weekday}), m.every(m.MONTH)) if 0 < other < 6 else None
+
+
 RULES = [
     *lexicon("WEEKDAYS", {"weekday|weekdays|week_day|week_days|wkday|wkdays|school_day|school_days": m.WORKDAYS}),
     Rule("WEEKDAYS", "weekend|weekends", m.WEEKEND),
@@ -79,6 +83,7 @@ RULES = [
     Rule("REPEAT", f"{_EVERY} NTHDAY of|in the month", _every_day_named, -9),
     Rule("REPEAT", "on? NTHDAY of|in|,? REPEAT", lambda day, said: _on_nth_day(said, day), -12),
     Rule("REPEAT", "REPEAT ,? on? NTHDAY", _on_nth_day, -12),
+    Rule("REPEAT", "on? the? NTH and|& NTH PLURAL", _both_monthly, -9),
     Rule("MONTHDAY", "the? NTH day?", m.day),
     Rule("MONTHDAY", "the? last day; the? end; month -? end", {"day": -1}),
     Rule("MONTHDAY", "the? start|beginning", {"day": 1}),

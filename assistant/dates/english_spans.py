@@ -8,7 +8,9 @@ from assistant.dates.said import Said, join, same, sure
 
 _TO = "to|-|till|til|until|untill|through|thru|through_to|'_til|-_-"
 _UNTIL = "until|till|til|'_til|untill|through|thru|through_to|up_till|up_to|up_until|ending|ends|and_ending|and_ends"
-_FROM = "from|starting|starting_from|starts|start|beginning|begins|commencing|effective|as_of|as_from|first_one"
+_FROM = (
+    "from|starting|starting_from|starts|start|beginning|begins|commencing|effective|as_of|as_from|first_one|first_is"
+)
 # A range that announces itself beats "from" with "five to six", though each of its bare hours costs a guess.
 _ANNOUNCED = -2 * m.GUESS - 5
 
@@ -81,7 +83,7 @@ _LENGTHS = [
     Rule("MOMENT", "on? the? day before MOMENT", lambda said: m.counted_from(Length(days=-1), said), 3),
     Rule("POINT", "the|these? next|coming|upcoming|following LENGTH; within the_next? LENGTH", m.stretch(1), 2),
     Rule("POINT", "the? last|past|previous LENGTH", m.stretch(-1), 2),
-    Rule("POINT", "NUMBER next|coming|upcoming UNIT", _next_units),
+    Rule("POINT", "the NUMBER next|coming|upcoming UNIT", _next_units),
     Rule("POINT", "in AMOUNT more UNIT", lambda n, unit: (span := m.length(n, unit)) and {"ahead": span}),
     Rule("POINT", "for? the|these? next|coming|following AMOUNT PLURAL|WEEKDAY", m.run_of),
     Rule(

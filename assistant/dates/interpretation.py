@@ -52,7 +52,7 @@ def _each(said: Said, present: Present) -> list[When]:
     for index, each in enumerate(times):
         if "unknown" in each or ("count" in each and "every" not in each):
             raise NoSuchDay
-        if "vague" in each and not present.past and each.keys().isdisjoint({"clock", "part"}):
+        if not present.past and ("either" in each or ("vague" in each and each.keys().isdisjoint({"clock", "part"}))):
             raise NoSuchDay
         if found and found[-1].start and "every" not in each:
             each = _following(each, times[index - 1], day_of(found[-1].start), present)

@@ -55,7 +55,7 @@ def singles(said: Said, now: timedelta = timedelta()) -> list[Said]:
 def _completed(said: Said, others: list[Said]) -> Said:
     for keys in (DAY_KEYS | {"more_days"}, _HOUR | {"more_hours"}, _REPEAT, *_BOUNDS):
         if keys.isdisjoint(said) and not (keys >= DAY_KEYS and "weekdays" in said):
-            lent: Said = next((only(other, keys) for other in others if not keys.isdisjoint(other)), {})
+            lent = only(next((other for other in others if not keys.isdisjoint(other)), said), keys)
             if "weekday" in said and "weekdays" in lent:  # "every Monday at 5 and Friday at 6"
                 lent = without(lent, {"weekdays"})
             said = join(said, lent) or said

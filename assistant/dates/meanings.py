@@ -229,7 +229,7 @@ def onward(said: Said) -> Said | None:
 
 def since(said: Said) -> Said | None:
     """From a day gone by, up to today."""
-    gone = join(said, {"which": "past"}) if RELATIVE_KEYS.isdisjoint(said) else said
+    gone = join(said, {"which": "past" if is_one_day(said) else "latest"}) if RELATIVE_KEYS.isdisjoint(said) else said
     return between(gone, TODAY) if gone and names_day(said) else starting(said)
 
 

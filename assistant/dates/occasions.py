@@ -6,13 +6,12 @@ from zoneinfo import ZoneInfo
 
 from assistant.dates.clocks import DAY, HALF_DAY, HOUR, WAKING, Clock, Length, at, day_of, since_midnight
 from assistant.dates.conventions import Conventions
-from assistant.dates.days import NoSuchDay, days_from, days_named
+from assistant.dates.days import LATELY, NoSuchDay, days_from, days_named
 from assistant.dates.festivals import Days
 from assistant.dates.said import DAY_KEYS, Said, names_day, offset_unit, only, settled_clock
 from assistant.dates.when import When
 
 _NIGHT_ENDS = 4  # before this hour, "tomorrow" may mean the day that has just begun
-_LATELY = 45 * DAY  # how far behind a repeat may have started
 _LATE = 21  # from this hour, "half past twelve" is tonight's
 
 
@@ -132,7 +131,7 @@ class Present:
             return None
         days = days_named(said, self.today, self.conventions, past=True)
         if "last" not in said:
-            return days if "month" in said and timedelta() <= self.today - days[0] < _LATELY else None
+            return days if "month" in said and timedelta() <= self.today - days[0] < LATELY else None
         if "month" not in said and "day" not in said["last"]:
             return None
         return days if days[0] <= self.today <= self.last_day(said["last"], days[0]) else None

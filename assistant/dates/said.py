@@ -31,7 +31,7 @@ class Said(TypedDict, total=False):
     holiday: tuple[str, str]  # a pattern for its name in a country's calendar, and the country where it is at home
     custom: str  # a day that some countries keep on another date
     run: int  # "the next three Fridays"
-    which: Literal["this", "next", "last", "coming", "past"]  # said of a weekday, a month or a holiday
+    which: Literal["this", "next", "last", "coming", "past", "latest"]  # said of a weekday, a month or a holiday
     portion: Portion
     around: Literal["week", "weekend", "break"]  # of the day named
     plus: Length  # from the day or hour named: "a week from Friday"
@@ -67,6 +67,7 @@ class Said(TypedDict, total=False):
     also: tuple["Said", ...]  # further times, which take what they lack from their neighbours
     paired: bool  # a range that was only said as two moments, one after the other
     looked_up: "Said"  # what the words of a shift mean to a look-up
+    either: bool  # "Thursday or Friday", of which only a look-up can take both
     vague: bool  # "later", which is enough for a look-up only
     shifted_weekday: int  # "the Friday before"
     doubtful: bool  # words that are a date only where the sentence suggests it: "4", "may", "the second"
@@ -158,7 +159,7 @@ def is_complete(said: Said) -> bool:
         return False
     if "every" in said:
         return "shift" not in said or "clock" in said or bool(said["shift"].seconds)
-    if "clock" in said and "year" in said and not dated:
+    if "clock" in said and said.keys() & {"month", "year"} and not (dated or said.keys() & {"portion", "last"}):
         return False
     if said.keys() & {"count", "skips"} and not (names_day(said) or "clock" in said or "last" in said):
         return False

@@ -19,6 +19,8 @@ leave fri 5pm back sun 2pm | friday 5pm sunday 2pm = 03-12 17:00..03-14 14:00
 sunday 10:55pm landing 7:20am = 03-14 22:55..03-15 07:20
 22-26 | 3月22-26号 = 03-22..03-27
 月底30号 = 03-30
+这周五一早 = 03-12
+这周一早八点 = 03-08 08:00
 by friday | 周五之前 | 周五 时间不变 | friday same time = 03-12
 本周内 = 03-14
 at 9am in week 14 | 今年第14周 周一九点 = 04-05 09:00
@@ -75,6 +77,7 @@ def test_a_length_alone(phrase, minutes):
 
 
 MOVES = """
+半小时前 = 2027-03-19T14:30
 same time | that day | 时间不变 = 2027-03-19T15:00
 that morning at 7 | 当天早上七点 = 2027-03-19T07:00
 the following week | by a week | 顺延一周 = 2027-03-26T15:00
@@ -101,9 +104,17 @@ def test_a_date_with_a_lead_time():
     assert (when.start, when.shifted(when.start)) == (date(2027, 8, 20), date(2027, 8, 13))
 
 
-@pytest.mark.parametrize(
-    ("phrase", "wanted"),
-    table("since monday | 前两天 = 03-08\nlater = 03-10\nthe following week = 03-15\nthrough friday = 03-10"),
-)
+LOOK_UPS = """
+since monday | 前两天 = 03-08
+thu or fri = 03-11
+since march = 03-01
+christmas = 12-25
+later = 03-10
+the following week = 03-15
+through friday = 03-10
+"""
+
+
+@pytest.mark.parametrize(("phrase", "wanted"), table(LOOK_UPS))
 def test_where_a_look_up_starts(phrase, wanted):
     assert read(phrase, past=True).window(local(NOW))[0] == local(f"2027-{wanted}")

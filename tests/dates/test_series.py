@@ -17,6 +17,7 @@ every weekday at 9am except Friday | 每天九点 除了周五和周末 = 03-11 
 下周每天早上9点 周三和周末不用 = 03-15 03-16 03-18 03-19
 every tuesday at 7 but not the 30th 3 sessions | 每周二七点 30号除外 共三次 = 03-16 03-23 04-06
 may 4-6 9am-5pm | 5月4日至6日 每天9点到17点 = 05-04 05-05 05-06
+tuesdays at five thirty april through april 14 = 04-06 04-13
 monday to wednesday at 5 = 03-15 03-16 03-17
 3月1号到3月20号 每周二四 = 03-11 03-16 03-18
 on the 31st of every month | 每月31号 = 03-31 04-30 05-31 06-30 07-31 ...
