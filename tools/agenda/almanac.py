@@ -34,8 +34,8 @@ def tell_date(ctx: Context, date: Period | None = None, city: str = "", ask: Ask
             return Result(there)
         return Result(words.join(describe_day(ctx, date, ask).reply, there))
     if date and date.zone and moment:
-        there = moment.astimezone(ZoneInfo(date.zone))
-        return Result(words("from_zone", there=_clock(words, there), zone=date.zone, here=_clock(words, moment)))
+        there = _clock(words, moment.astimezone(ZoneInfo(date.zone)))
+        return Result(words("from_zone", there=there, zone=date.zone, here=_clock(words, moment)))
     if ask == "time" and (moment or date is None or date.start == ctx.now.date()):
         return Result(words("time_then" if moment else "time", time=_clock(words, moment or ctx.now)))
     result = describe_day(ctx, date or When(ctx.now.date()), "date" if ask == "until" and not date else ask)

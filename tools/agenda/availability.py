@@ -111,8 +111,8 @@ class Availability:
             reply = words("clear_days", days=words.listed(clear)) if clear else words("no_clear_day")
             views.append(self._by_day(gaps, words("free_times")))
         views += words.table(shown, words("booked")) or self._not_blocking()
-        slot = self._slot(*gaps[0]) if len(gaps) == 1 else None
-        return Result(reply, views, list(map(words.item, shown)), subject=slot)
+        only = self._slot(*gaps[0]) if len(gaps) == 1 else None
+        return Result(reply, views, list(map(words.item, shown)), subject=only)
 
     def _first_slot(self, gaps: Sequence[Gap], length: timedelta) -> Result:
         words, amount = self.words, self.words.amount(length.total_seconds())

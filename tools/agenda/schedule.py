@@ -109,7 +109,7 @@ def _tally(words: Answers, kind: str, query: str, period: When | None, ask: str 
     if period is None and ask == "count":
         return tallies.count_ever(words, kind, query)
     if period is None and ask == "clashes":
-        return tallies.clashes(words, None, items[:1])
+        return tallies.clashes(words, None, items[:1]) if items[0].record.kind == EVENT else None
     if period is None and ask == "hours" and len(items) == 1 and not items[0].repeats:
         return words.one(items[0], "length")
     period = period or tallies.this_week(words)
