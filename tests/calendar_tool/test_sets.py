@@ -122,6 +122,11 @@ def test_part_of_a_series_goes_and_the_past_stays(pottery, arguments, expected):
         ("Tuesday", {"date": MARCH_25}, "03-04T18 03-11T18 03-18T18 03-30T18 04-06T18"),
         ("every Monday at 5pm", {"date": MARCH_25}, "03-04T18 03-11T18 03-18T18 03-29T17 04-05T17"),
         ("every Friday starting March 26", {}, "03-04T18 03-11T18 03-18T18 03-26T18 04-02T18 04-09T18"),
+        (
+            "every Friday",
+            {"date": When(date(2027, 3, 22), date(2027, 4, 5))},
+            "03-04T18 03-11T18 03-18T18 03-26T18 04-02T18 04-09T18",
+        ),
         ("next week at 7pm", {}, "03-04T18 03-11T18 03-18T19 03-25T18 04-01T18 04-08T18"),
         ("March 26", {}, "03-04T18 03-11T18 03-18T18 03-26T18 04-01T18 04-08T18"),
     ],

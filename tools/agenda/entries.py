@@ -89,7 +89,7 @@ class Entry:
 
     @property
     def day(self) -> date:
-        return datetime.fromtimestamp(self.at, self.zone).date()
+        return date.max if self.undated else datetime.fromtimestamp(self.at, self.zone).date()
 
     @property
     def frequency(self) -> str:

@@ -44,6 +44,9 @@ def select(store: Store, wish: Wish) -> Selection:
 def from_day(store: Store, wish: Wish, targets: Sequence[Target]) -> list[Target]:
     """Where the new time says from when it holds, as "Mondays from May" does, the repeats before that stay."""
     time, today = wish.new_time, store.ctx.now.date()
+    if time and time.repeat:  # a new rule holds from the first of them on
+        firsts = {target.entry.series: target for target in reversed(targets)}
+        targets = [each._replace(scope=Scope.ONWARD) if each.entry.repeats else each for each in firsts.values()][::-1]
     if wish.names_days or not (time and time.start and (time.onward or time.repeat)):
         return list(targets)
     first = dates.day_of(time.start)

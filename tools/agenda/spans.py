@@ -45,9 +45,11 @@ def settled(ctx: Context, time: When, old: Entry, earliest: date | None = None) 
     """A new time in the light of the item: a weekday is the one nearest to it, and a bare length puts it off."""
     if time.start is None:
         return When(shift=time.duration) if time.shift is None else time
-    said, earliest = dates.day_of(time.start), max(earliest or date.min, ctx.now.date())
     if old.undated:
         return time
+    if earliest is None and "WEEKLY" in (time.repeat or "") and not time.onward:  # it begins in the item's own week
+        earliest = old.day - (old.day.weekday() - ctx.conventions.week_start) % 7 * dates.DAY
+    said, earliest = dates.day_of(time.start), max(earliest or date.min, ctx.now.date())
     if time.repeat:
         return _on(time, _first_of_repeat(ctx, time, old, earliest))
     if not time.weekday:
