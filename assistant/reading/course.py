@@ -13,12 +13,15 @@ from assistant.reading import corpus, exam
 from assistant.reading.heads import Heads
 from assistant.reading.intents import intents_of
 from assistant.reading.lessons import Lesson, lessons
+from assistant.reading.likeness import rows_of
 from assistant.reading.sentence import Sentence
 from assistant.reading.states import Basis, word_states
+from assistant.reading.subjects import gist_basis
 from assistant.reading.trainer import Trainer
 from assistant.storage import cache
 
 FOR_BASIS = 300  # messages
+FOR_GISTS = 4000
 FIRST_LESSONS, FIRST_EXAM, FIRST_EPOCHS = 500, 250, 3  # what there is time for before a first answer
 EPOCHS = 4  # from the shipped heads
 
@@ -63,7 +66,9 @@ class Course:
     ) -> Heads:
         """Trained and calibrated. `done` epochs were run before an interruption."""
         taught = [lesson for lesson in prepared if not lesson.message.held_out]
-        heads = replace(heads, weights={name: each.copy() for name, each in heads.weights.items()})
+        sample = random.Random(0).sample(taught, min(len(taught), FOR_GISTS))
+        gists = gist_basis([rows_of(Sentence(each.message.text), each.features, each.states) for each in sample])
+        heads = replace(heads, gists=gists, weights={name: each.copy() for name, each in heads.weights.items()})
         trainer = Trainer(heads, taught, only, seed=done)
         for epoch in range(done, epochs):
             trainer.epoch(epoch, epochs, lambda share: self._progress("Learning", share, 1))

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from assistant import SHIPPED
 from assistant.reading import network
 from assistant.reading.features import Features
+from assistant.reading.network import STATE_WIDTH
 from assistant.reading.states import Basis, States
 from assistant.reading.vectors import UNKNOWN, word_table
 
@@ -57,6 +58,8 @@ class Heads:
     weights: dict[str, Floats]
     calibration: Floats  # of a logistic regression on a reading's evidence
     complete: bool  # whether they have learnt all the examples
+    # Whitens the mean state of a request, for comparing it with a plugin's examples.
+    gists: Basis = field(default_factory=lambda: Basis(np.zeros(STATE_WIDTH, np.float32), np.eye(STATE_WIDTH, dtype=np.float32)))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Heads":
@@ -65,11 +68,13 @@ class Heads:
             arrays = {name: file[name].astype(np.float32) for name in file if name not in {"about", "keys"}}
             basis = Basis(arrays.pop("centre"), arrays.pop("axes"))
             calibration = arrays.pop("calibration")
-            return cls(model, Labels(*labels), file["keys"], basis, arrays, calibration, complete)
+            gists = [Basis(arrays.pop("gist centre"), arrays.pop("gist axes"))] if "gist axes" in arrays else []
+            return cls(model, Labels(*labels), file["keys"], basis, arrays, calibration, complete, *gists)
 
     def to_bytes(self) -> bytes:
         about = np.frombuffer(json.dumps([self.model, self.labels, self.complete]).encode(), np.uint8)
         arrays: dict[str, Any] = {name: each.astype(np.float16) for name, each in self.weights.items()}
+        arrays |= {f"gist {name}": each.astype(np.float16) for name, each in self.gists._asdict().items()}
         buffer = io.BytesIO()
         np.savez(buffer, about=about, keys=self.keys, calibration=self.calibration, **self.basis._asdict(), **arrays)
         return buffer.getvalue()
