@@ -30,7 +30,8 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
     start, end = period.window(ctx.now)
     day, events = overview(words, period), search.during(store, EVENT, period)
     views, items = list(day.views), list(day.items)
-    owed = [entry for entry in listing.overdue(store) if entry.at < start.timestamp()] if end > ctx.now else []
+    first = start.timestamp()
+    owed = [entry for entry in listing.overdue(store) if entry.at < first] if end > ctx.now else []
     views += words.table(owed[::-1], words("heading_overdue"), MOST_OWED)
     todos = listing.todos(store) if start <= ctx.now < end else []
     if todos:
@@ -45,7 +46,7 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
     data = {
         "events": [entry.data for entry in events],
         "due": [entry.data for entry in search.during(store, REMINDER, period)],
-        "overdue": [entry.data for entry in owed],
+        "overdue": (entry.data for entry in owed),
         "todos": [entry.data for entry in todos],
         "weather": weather or None,
     }

@@ -9,7 +9,7 @@ from assistant.plugin import Context, Listing, Period, Result, Row, When, dates,
 
 from . import lookup, search
 from .answers import Answers
-from .entries import EVENT, REMINDER, Entry
+from .entries import EVENT, REMINDER, UNDATED, Entry
 from .schedule import about_named
 from .store import Store
 from .words import MOST_LISTED
@@ -75,12 +75,13 @@ def open_todos(ctx: Context) -> Result:
 
 
 def todos(store: Store) -> list[Entry]:
-    return [entry for entry in search.open_reminders(store) if entry.undated]
+    return store.current(REMINDER, UNDATED)
 
 
 def overdue(store: Store) -> list[Entry]:
     """An alarm that has rung is owed to nobody."""
-    return [entry for entry in lookup.open_reminders(store) if entry.is_over(store.now) and not entry.record.is_alarm]
+    begun = store.nearest(store.records("kind = ? AND first <= ? AND NOT is_alarm", REMINDER, store.now))
+    return [entry for entry in lookup.as_of_today(store, begun) if entry.is_over(store.now)]
 
 
 def listed(store: Store, period: When | None = None, state: search.State | None = None) -> list[Entry]:

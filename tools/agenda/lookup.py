@@ -30,15 +30,19 @@ def in_focus(store: Store) -> Entry | None:
 
 
 def open_reminders(store: Store) -> list[Entry]:
+    return as_of_today(store, search.open_reminders(store))
+
+
+def as_of_today(store: Store, reminders: list[Entry]) -> list[Entry]:
     """One that comes round daily stands at today's time or its next, since earlier ones are no longer owed."""
     midnight = seconds(store.ctx.now.date(), store.zone)
 
     def current(entry: Entry) -> Entry:
-        if not (entry.is_frequent and entry.at < midnight):
+        if not (entry.repeats and entry.is_frequent and entry.at < midnight):
             return entry
         return next((each for each in store.occurrences(entry) if each.at >= midnight), entry)
 
-    return in_order(map(current, search.open_reminders(store)))
+    return in_order(map(current, reminders)) if any(entry.repeats for entry in reminders) else reminders
 
 
 def fitting(store: Store, kind: str, query: str, period: When) -> list[Entry]:
