@@ -7,6 +7,7 @@ from typing import Any
 
 from assistant import dates
 from assistant.agent.events import Call
+from assistant.dates.pieces import parse
 from assistant.plugin import Context, Item, NotFound, Ref, Tool, When
 from assistant.plugin.guard import guarded
 from assistant.plugin.hooks import Anchor
@@ -55,6 +56,8 @@ def _from_item(words: str, when: When | None, kind: Kind, item: Item, points: Ma
     edge = start if not from_end else end if isinstance(end, datetime) else max(start, end - timedelta(days=1))
     if when and when.shift is not None:
         return When(when.shifted(edge), duration=when.duration)
+    if isinstance(edge, datetime) and "ahead" in (parse(words) or {}):  # "ten minutes after", in words that count from now
+        return dates.read(words, edge, ctx.conventions) or When(edge)
     names_hour = when and (isinstance(when.start, datetime) or (when.part_of_day and not when.names_day))
     if when and names_hour:
         return _on_day(words, when, _day(edge), ctx)

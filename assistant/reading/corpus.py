@@ -15,7 +15,7 @@ from assistant.reading.lexicon import JOINERS
 from assistant.text import HAN, language_of
 
 FOLDER = Path(__file__).with_name("messages")
-JOINED_ONE_IN, DICTATED_ONE_IN, ANSWERS_ONE_IN = 7, 5, 16  # of the messages that could be
+JOINED_ONE_IN, DICTATED_ONE_IN, ANSWERS_ONE_IN = 6, 5, 24  # of the messages that could be
 
 _CONTEXT = re.compile(r"(after|asked) (\w+): *")
 _TAG = re.compile(r"<([a-z_]+)((?: [a-z_=]+)*)>")

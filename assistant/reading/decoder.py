@@ -12,6 +12,7 @@ from assistant.plugin.parameters import TIME_KINDS
 from assistant.reading import network
 from assistant.reading.heads import OUTSIDE, Floats, Heads
 from assistant.reading.intents import NONE, Intent
+from assistant.reading.network import Seam
 from assistant.reading.sentence import Indices, Sentence
 
 DOUBTFUL = 3  # the least certain boundaries, or words of a time, that are tried both ways
@@ -46,6 +47,7 @@ class Decoder:
         self, heads: Heads, intents: Mapping[str, Intent], sentence: Sentence, words: Floats, among: Collection[str] = ()
     ) -> None:
         self._heads, self._intents, self._sentence, self._words, self._among = heads, intents, sentence, words, among
+        self._seams = network.seams(np, heads.weights, words)
         self.request = cache(self._request)
 
     def best(self) -> tuple[list[Reading], Floats]:
@@ -60,7 +62,7 @@ class Decoder:
 
     def _splits(self) -> Iterator[tuple[float, list[int]]]:
         """Where later requests may begin, with the log-probability of that. None begins within quotation marks."""
-        scores = network.begins(np, self._heads.weights, self._words)
+        scores = np.column_stack([np.logaddexp(*self._seams.T[:2]), self._seams[:, Seam.REQUEST]])
         places = [index for index in range(1, len(self._sentence)) if index not in self._sentence.quoted]
         places = [] if len(self._among) == 1 else places
         odds = scores[:, 1] - scores[:, 0]
@@ -89,7 +91,8 @@ class Decoder:
         heads, intent = self._heads, self._intents[name]
         one_hot = heads.one_hot[name][None]
         scores = network.slots(np, heads.weights, self._words[words.start : words.stop], one_hot, heads.allowed)
-        tags, penalty = scores.argmax(axis=1), 0.0
+        seams = self._seams[words.start : words.stop]
+        tags, penalty = _viterbi(scores, seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]), 0.0
         for slot, kind in intent.slots.items():
             if kind in TIME_KINDS and slot in heads.labels.slots and heads.labels.slots.index(slot) in tags:
                 readable = self._readable(tags, scores, heads.labels.slots.index(slot), words.start)
@@ -106,12 +109,12 @@ class Decoder:
     def _readable(self, tags: Any, scores: Floats, time: int, offset: int) -> Any:
         """The likeliest tags whose time the grammar reads, if any."""
         others = np.where(np.arange(scores.shape[1]) == time, -np.inf, scores)
-        margins = abs(scores[:, time] - others.max(axis=1))
+        margins = abs(scores[:, time] - others.max(axis=1)) + 1e-3
         doubtful = [index for index in np.argsort(margins)[: DOUBTFUL + 2].tolist() if -margins[index] > UNLIKELY]
         for flipped in sorted(_subsets(doubtful), key=lambda some: margins[some].sum()):
             changed = tags.copy()
             changed[flipped] = np.where(tags[flipped] == time, others[flipped].argmax(axis=1), time)
-            if parse(" ".join(self._sentence.runs((offset + np.flatnonzero(changed == time)).tolist()))):
+            if parse(" ".join(self._sentence.runs((offset + np.flatnonzero(changed == time)).tolist()))) is not None:
                 return changed
         return None
 
@@ -121,6 +124,21 @@ class Decoder:
         pairs = (option.partition("=") for option in own if odds[option] > 0)
         certainty = -sum(np.logaddexp(0, -abs(odds[option])) for option in own)
         return {name: value or True for name, _, value in pairs}, float(certainty)
+
+
+def _viterbi(scores: Floats, changes: Floats) -> Any:
+    """The best tag for each word, where `changes` are the log-odds that it differs from the tag before."""
+    live = np.flatnonzero(scores.max(axis=0) > network.RULED_OUT / 2)
+    differs = ~np.eye(len(live), dtype=bool)
+    best, steps = scores[0, live], []
+    for own, change in zip(scores[1:, live], changes[1:], strict=True):
+        paths = best + differs * change
+        steps.append(paths.argmax(axis=1))
+        best = paths.max(axis=1) + own
+    tags = [best.argmax()]
+    for step in reversed(steps):
+        tags.append(step[tags[-1]])
+    return live[tags[::-1]]
 
 
 def _subsets(items: Sequence[int]) -> list[list[int]]:

@@ -1,7 +1,7 @@
 """What the network is told of each word, beside the model's state. The last row of each array is the message's end."""
 
 import zlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,10 @@ TRAITS = (
     *("time begins", "in time", "quoted", "digit", "han", "capital", "mark", "after space", "after line"),
     *("first", "end", "compound begins", "in compound", "rare", "unknown"),
 )
+PLACE_TRAITS = [TRAITS.index(name) for name in ("after space", "after line", "first")]  # of where a word stands
 
 
-@dataclass(frozen=True)
-class Features:
+class Features(NamedTuple):
     grams: NDArray[np.uint32]  # hashes of its n-grams and classes
     entries: NDArray[np.int32]  # its row in the word table
     traits: NDArray[np.bool_]

@@ -5,21 +5,22 @@ import sqlite3
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from assistant.inference.model import Model
 from assistant.reading.corpus import FOLDER, Message
-from assistant.reading.features import Features
+from assistant.reading.features import PLACE_TRAITS, Features
 from assistant.reading.heads import OUTSIDE, Input
 from assistant.reading.intents import ASKED
 from assistant.reading.lexicon import EDGE_MARKS
 from assistant.reading.network import STATE_WIDTH
 from assistant.reading.sentence import CLOSING, OPENING, Sentence
 from assistant.reading.states import Basis, States, word_states
-from assistant.reading.store import Store, Title, title_of
+from assistant.reading.store import KINDS, Store, Title
 
 PER_COMMIT = 256  # messages
 STORES, TITLES = 40, 70  # made up for each language, and in each
@@ -28,6 +29,7 @@ STORES, TITLES = 40, 70  # made up for each language, and in each
 NO_STORE = 0.15  # as in a dry run or a new home
 NAME_NOT_STORED = 0.06
 ADDED_AGAIN, ADDED_ALIKE = 0.04, 0.3  # a stored title is that of the addition, or shares some of its words
+SWAPPED = 0.25  # of the values, for that of another lesson
 IN_CONVERSATION, UNDER_A_QUESTION = 0.3, 0.15
 
 
@@ -54,6 +56,30 @@ class Lesson:
                     slots[inner[0] : inner[-1] + 1] = [mark.label] * (inner[-1] + 1 - inner[0])
             offset += len(part.example.text)
         return cls(message, sentence.language, sentence.stems, Features.of(sentence), states, starts, slots)
+
+    def values(self) -> Iterator[tuple[str, list[int]]]:
+        """Each "intent.slot" with its words."""
+        for part, start, end in zip(self.message.parts, self.starts, [*self.starts[1:], len(self.slots)], strict=True):
+            for slot in dict.fromkeys(filter(None, self.slots[start:end])):
+                yield f"{part.intent}.{slot}", [index for index in range(start, end) if self.slots[index] == slot]
+
+    def spliced(self, words: Sequence[int], other: "Lesson", theirs: Sequence[int]) -> "Lesson":
+        """With a run of the other's words, and their states, for a run of its own. Its message stays as it was."""
+        start, end, taken = words[0], words[-1] + 1, slice(theirs[0], theirs[-1] + 1)
+
+        def rows(own: Any, others: Any) -> Any:
+            return np.concatenate([own[:start], others[taken], own[end:]])
+
+        features = Features(*map(rows, self.features, other.features))
+        features.traits[start, PLACE_TRAITS] = self.features.traits[start, PLACE_TRAITS]
+        return replace(
+            self,
+            stems=[*self.stems[:start], *other.stems[taken], *self.stems[end:]],
+            features=features,
+            states=rows(self.states, other.states),
+            starts=[each + len(theirs) - len(words) if each > start else each for each in self.starts],
+            slots=[*self.slots[:start], *other.slots[taken], *self.slots[end:]],
+        )
 
 
 def lessons(
@@ -88,30 +114,39 @@ class Situations:
         self._kinds = tomllib.loads((FOLDER / "stored.toml").read_text(encoding="utf-8"))
         self._contexts, self._rng = contexts, rng
         self._titles: dict[str, list[Title]] = {"en": [], "zh": []}
+        self._donors: dict[tuple[str, str], list[tuple[Lesson, list[int]]]] = {}
         for lesson in taught:
-            self._titles[lesson.language] += (title_of(kind, text) for _, kind, text in self._values(lesson))
+            self._titles[lesson.language] += (title for _, title in self._named(lesson))
+            for key, words in _runs(lesson):
+                self._donors.setdefault((lesson.language, key), []).append((lesson, words))
         self._stores = {
             language: [Store(rng.choices(titles, k=TITLES)) for _ in range(STORES)]
             for language, titles in self._titles.items()
         }
 
+    def varied(self, lesson: Lesson) -> Lesson:
+        """With some of its values swapped for those that other lessons give to the same argument."""
+        for key, words in sorted(_runs(lesson), key=lambda run: -run[1][0]):
+            if self._rng.random() < SWAPPED:
+                lesson = lesson.spliced(words, *self._rng.choice(self._donors[lesson.language, key]))
+        return lesson
+
     def around(self, lesson: Lesson) -> Input:
         rng, store = self._rng, Store()
         if rng.random() > NO_STORE:
-            own = [self._stored(table, title_of(kind, text), lesson) for table, kind, text in self._values(lesson)]
+            own = [self._stored(table, title, lesson) for table, title in self._named(lesson)]
             store = Store(filter(None, own), rng.choice(self._stores[lesson.language]))
         context = lesson.message.context
         if not context and rng.random() < IN_CONVERSATION:
             context = rng.choice(ASKED if rng.random() < UNDER_A_QUESTION else self._contexts)
         return Input(lesson.features, lesson.states, store.marks(lesson.stems), context)
 
-    def _values(self, lesson: Lesson) -> Iterator[tuple[str, str, str]]:
-        for part in lesson.message.parts:
-            for slot in dict.fromkeys(mark.label for mark in part.example.marks):
-                for table, kinds in self._kinds.items():
-                    if own := kinds.get(f"{part.intent}.{slot}", kinds.get(slot)):
-                        words = (part.example.value(mark) for mark in part.example.marks if mark.label == slot)
-                        yield table, self._rng.choice(own), " ".join(words)
+    def _named(self, lesson: Lesson) -> Iterator[tuple[str, Title]]:
+        for key, words in lesson.values():
+            for table, kinds in self._kinds.items():
+                if own := kinds.get(key, kinds.get(key.partition(".")[2])):
+                    stems = frozenset(lesson.stems[index] for index in words) - {""}
+                    yield table, (KINDS.index(self._rng.choice(own)), stems)
 
     def _stored(self, table: str, title: Title, lesson: Lesson) -> Title | None:
         """People name an item by some of its words, with others of their own."""
@@ -132,3 +167,11 @@ class Situations:
             return None
         start = rng.choice((0, max(0, len(words) - kept)))
         return kind, frozenset([*words[start : start + kept], *others[:extra]])
+
+
+def _runs(lesson: Lesson) -> Iterator[tuple[str, list[int]]]:
+    """The values that are in one piece, and that bear on no flag or choice of their request."""
+    bound = any(part.options & {"series", "all"} for part in lesson.message.parts)
+    for key, words in lesson.values():
+        if words[-1] - words[0] == len(words) - 1 and not (bound and key.endswith((".date", ".time"))):
+            yield key, words

@@ -5,6 +5,7 @@ since autograd differentiates that slowly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,14 @@ Weights = Mapping[str, Any]
 Dropout = Callable[[Any], Any]
 
 
+class Seam(IntEnum):
+    """What begins at a word."""
+
+    NOTHING = 0
+    SLOT = 1
+    REQUEST = 2
+
+
 def shapes(marks: int, grams: int, intents: int, options: int, slots: int) -> dict[str, tuple[int, ...]]:
     convolutions = {f"convolution {depth}": (3 * WIDTH, WIDTH) for depth in range(len(DILATIONS))}
     return {
@@ -29,8 +38,8 @@ def shapes(marks: int, grams: int, intents: int, options: int, slots: int) -> di
         **convolutions,
         **{f"{name} bias": (WIDTH,) for name in convolutions},
         **dict.fromkeys(("query", "key", "value", "attended"), (WIDTH, WIDTH)),
-        "begin": (WIDTH, 2),
-        "begin bias": (2,),
+        "seam": (WIDTH, len(Seam)),
+        "seam bias": (len(Seam),),
         "request": (WIDTH, HEAD_WIDTH),
         "salience": (WIDTH, 1),
         "intent": (HEAD_WIDTH, intents),
@@ -61,9 +70,9 @@ def encode(
     return drop(_normed(xp, x))
 
 
-def begins(xp: Any, weights: Weights, words: Any) -> Any:
-    """For each word, the log-probabilities that it goes on with a request and that it begins one."""
-    return log_softmax(xp, words @ weights["begin"] + weights["begin bias"])
+def seams(xp: Any, weights: Weights, words: Any) -> Any:
+    """For each word, the log-probability of each kind of Seam before it."""
+    return log_softmax(xp, words @ weights["seam"] + weights["seam bias"])
 
 
 def pooled(xp: Any, weights: Weights, words: Any, members: Any) -> Any:

@@ -14,13 +14,14 @@ from assistant.reading import features, network, store
 from assistant.reading.heads import OUTSIDE, Batch, Floats, Heads, Labels
 from assistant.reading.intents import ASKED, Intent
 from assistant.reading.lessons import Lesson, Situations
+from assistant.reading.network import Seam
 from assistant.reading.states import Basis
 from assistant.reading.vectors import word_table
 
 WORDS_PER_STEP = 640
 RATE, GRAM_RATE, DECAY = 2e-3, 8e-3, 0.05  # of AdamW, at the peak of one cycle
 FEWEST_SIGHTINGS = 3  # of an n-gram that gets a vector
-SINGLES_SHARE = 0.4  # of the tools' own examples in each epoch: whole messages are nearer to what people write
+SINGLES_SHARE = 0.3  # of the tools' own examples in each epoch: whole messages are nearer to what people write
 # Dropout. A message loses all its states now and then, so that the network also reads with a model that is new to it.
 DROPPED_UNITS, DROPPED_STATES, DROPPED_GRAMS, WITHOUT_STATES = 0.12, 0.25, 0.3, 0.12
 SMOOTHING = 0.02  # of the intents
@@ -32,7 +33,7 @@ class Targets(NamedTuple):
     intents: Floats
     options: Floats
     labelled: Floats  # 1 where the option is known
-    begins: Floats
+    seams: Floats
     slots: Floats
 
 
@@ -85,7 +86,8 @@ class Trainer:
 
     def _groups(self) -> Iterator[list[Lesson]]:
         """Lessons of about one length, so that little is padding."""
-        chosen = [each for each in self._taught if each.message.is_whole or self._rng.random() < SINGLES_SHARE]
+        drawn = (each for each in self._taught if each.message.is_whole or self._rng.random() < SINGLES_SHARE)
+        chosen = map(self._situations.varied, drawn)
         group: list[Lesson] = []
         for lesson in sorted(chosen, key=lambda each: len(each.states) * self._rng.uniform(1, 1.2)):
             group.append(lesson)
@@ -136,7 +138,7 @@ class Trainer:
         total = (
             xp.sum(xp.logaddexp(np.float32(0), wrongness) * targets.labelled)
             - xp.sum(network.intents(xp, weights, requests) * smoothed)
-            - xp.sum(network.begins(xp, weights, words) * targets.begins)
+            - xp.sum(network.seams(xp, weights, words) * targets.seams)
             - xp.sum(slots * targets.slots) * SLOT_WEIGHT
         )
         return total / 32
@@ -148,12 +150,14 @@ class Trainer:
         labels = self._heads.labels
         parts = [part for lesson in group for part in lesson.message.parts]
         members = np.zeros((len(parts), len(group) * size), np.float32)
-        begins, slots = (np.zeros((len(group) * size, width), np.float32) for width in (2, len(labels.slots)))
+        seams, slots = (np.zeros((len(group) * size, len(each)), np.float32) for each in (Seam, labels.slots))
         request = 0
-        for offset, lesson in zip(range(0, len(begins), size), group, strict=True):
+        for offset, lesson in zip(range(0, len(seams), size), group, strict=True):
             words = offset + np.arange(len(lesson.slots))
-            begins[words[1:], np.isin(words[1:] - offset, lesson.starts).astype(int)] = 1
-            slots[words, list(map(labels.slots.index, lesson.slots))] = 1
+            tags = np.array(list(map(labels.slots.index, lesson.slots)))
+            kinds = np.where(tags == np.roll(tags, 1), Seam.NOTHING, Seam.SLOT)
+            kinds[lesson.starts] = Seam.REQUEST
+            seams[words[1:], kinds[1:]] = slots[words, tags] = 1
             for start, end in zip(lesson.starts, [*lesson.starts[1:], len(lesson.states)], strict=True):
                 members[request, offset + start : offset + max(end, start + 1)] = 1
                 request += 1
@@ -163,6 +167,6 @@ class Trainer:
             np.array([self._heads.one_hot[part.intent] for part in parts]),
             np.array([[option in part.options for option in labels.options] for part in parts], np.float32),
             np.array([[part.labelled is None or name in part.labelled for name in names] for part in parts], np.float32),
-            begins,
+            seams,
             slots,
         )
