@@ -13,6 +13,8 @@ from assistant.reading.intents import ANCHOR, ANSWER, KEEP, NONE
 from assistant.reading.plan import Plan, Step
 from assistant.reading.values import whole_value
 
+UNSURE = 0.9  # a request with no values that is less sure than this may be the name of an option
+
 
 def context(pending: Pending, tools: Mapping[str, Tool]) -> str:
     """What the reader is told of the question."""
@@ -27,9 +29,9 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
     if (tool := tools.get(call.tool)) is None:
         return None
     kind, given = _kind(pending, tools), _by_kind(step, tools)
-    bare = step.intent in {ANSWER, NONE}
+    bare = step.intent in {ANSWER, NONE} or bool(pending.options and not step.values and plan.confidence < UNSURE)
     # "Make it five" reads as a move, but one that names no item.
-    answers = bare or (given.keys() == {Kind.NEW_TIME} and kind in TIME_KINDS)
+    answers = bare or (given.keys() in ({Kind.NEW_TIME}, {Kind.TIME}) and kind in TIME_KINDS)
     answer: Any = None
     if pending.options:
         if not (answers or step.intent == tool.name or text.strip().isdecimal()):
@@ -42,7 +44,7 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
         answer = found[0].value
     elif kind is Kind.DICTATION and step.intent != KEEP:
         answer = text.strip()
-    elif step.intent == tool.name and all(call.said.get(name, value) == value for name, value in step.values.items()):
+    elif step.intent == tool.name and not answers and all(call.said.get(name, value) == value for name, value in step.values.items()):
         own = {name: value for name, value in step.values.items() if name in tool.parameters}
         return [replace(call, said={**call.said, **own}), *waiting] if own else None
     elif not answers:

@@ -75,7 +75,7 @@ class Executor:
             if id(call) not in self._started and not points and permission(tool, call, self.settings) == "allow":
                 ctx = self._context(call)
                 with suppress(Exception):  # `execute` meets the same fault in the call's turn, and reports it
-                    values = with_references(tool, completed(tool, resolve(tool, call, ctx), ctx), ())
+                    values = with_references(tool, completed(tool, resolve(tool, call, ctx), ctx), (), ctx.language)
                     self._guards.check_breaker(tool)
                     self._started[id(call)] = ctx, Task(partial(tool, ctx, **values))
 
@@ -128,7 +128,7 @@ class Executor:
             if self.request.dry_run:
                 outcome = replace(outcome, status=Status.PLANNED, result=Result(in_words))
             else:
-                values = with_references(tool, completed(tool, resolved, ctx), pointed)
+                values = with_references(tool, completed(tool, resolved, ctx), pointed, ctx.language)
                 if not started:
                     self._guards.check_breaker(tool)
                 if tool.proposes:

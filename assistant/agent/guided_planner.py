@@ -84,6 +84,7 @@ class GuidedPlanner:
             points |= {"place": step.place} if step.place is not None else {}
             if points.pop("same", False) and last and last.tool == tool.name:
                 said = _inherited(tool, last, points) | said
+                points["beside"] = [{"day": last.said.get(tool.time_argument)}]
             caveat = say(language, "caveat", words=" … ".join(step.unplaced)) if step.unplaced else ""
             rivals = [name for name, chance in step.chances.items() if chance > RIVAL and name != tool.name]
             caveat = "" if tool.risk == "read" else caveat

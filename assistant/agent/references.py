@@ -22,8 +22,10 @@ def pointed_items(tool: Tool, call: Call, dialogue: Dialogue) -> Sequence[Item]:
     reference, place, focus, shown = tool.argument_of(Kind.REFERENCE), call.points.get("place"), dialogue.focus, dialogue.shown
     if not reference or reference in call.said:
         return []
-    if "those" in call.points and shown:
-        return shown
+    if "those" in call.points:
+        if not (shown or focus):
+            raise NotFound(say(dialogue.language, "nothing_listed"))
+        return shown or [*filter(None, [focus])]
     if place == "other":
         others = [item for item in shown if not focus or item.id != focus.id]
         return others if len(others) == 1 else []
@@ -35,10 +37,13 @@ def pointed_items(tool: Tool, call: Call, dialogue: Dialogue) -> Sequence[Item]:
     return [focus] if focus and not by_day and not call.said.get("all") else []
 
 
-def with_references(tool: Tool, values: dict[str, Any], pointed: Sequence[Item]) -> dict[str, Any]:
+def with_references(tool: Tool, values: dict[str, Any], pointed: Sequence[Item], language: Language) -> dict[str, Any]:
     own = [item for item in pointed if item.kind == tool.kind]
+    if pointed and not own and values.get("all"):  # or "all of them" would take every item of this other kind
+        raise NotFound(say(language, "nothing_listed"))
     unsaid = Ref(items=own) if len(own) > 1 else Ref(item=own[0] if own else None)
     names = [name for name, parameter in tool.parameters.items() if parameter.kind is Kind.REFERENCE]
+    values = {name: value for name, value in values.items() if not (own and name == "all")}
     return values | {name: Ref(values[name]) if name in values else unsaid for name in names}
 
 

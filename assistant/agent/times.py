@@ -27,9 +27,10 @@ def anchor_of(tool: Tool, call: Call, ctx: Context) -> Item | None:
     if not words:
         return ctx.focus if call.points.keys() & {"from_it", "from_end"} and ctx.focus and ctx.focus.start else None
     missing = NotFound(words)
+    day = when if when and when.start and when.names_day and not _counts_on(call.said[tool.time_argument]) else None
     for hook in load(Anchor).found:
         try:
-            return guarded(hook.function, ctx, Ref(words), when if when and when.start and when.names_day else None)
+            return guarded(hook.function, ctx, Ref(words), day)
         except NotFound as error:
             missing = error
     raise missing
@@ -47,6 +48,8 @@ def counted(tool: Tool, call: Call, when: When | None, anchor: Item | None, ctx:
     if when is None:
         takes_day = tool.condition or (tool.risk == "add" and "if" in call.points) or "from_it" in call.points
         return When(_day(start)) if takes_day or parameter.kind is Kind.PERIOD else None
+    if parameter.kind is Kind.PERIOD and when.start is None and when.shift:  # "and the day after?"
+        return When(when.shifted(_day(start)))
     return _on_day(words, when, _day(start), ctx)
 
 
@@ -56,7 +59,7 @@ def _from_item(words: str, when: When | None, kind: Kind, item: Item, points: Ma
     edge = start if not from_end else end if isinstance(end, datetime) else max(start, end - timedelta(days=1))
     if when and when.shift is not None:
         return When(when.shifted(edge), duration=when.duration)
-    if isinstance(edge, datetime) and "ahead" in (parse(words) or {}):  # "ten minutes after", in words that count from now
+    if isinstance(edge, datetime) and _counts_on(words):
         return dates.read(words, edge, ctx.conventions) or When(edge)
     names_hour = when and (isinstance(when.start, datetime) or (when.part_of_day and not when.names_day))
     if when and names_hour:
@@ -76,6 +79,11 @@ def _on_day(words: str, when: When, day: date, ctx: Context) -> When:
         return when
     moved = dates.read(words, datetime.combine(day, DAWN, ctx.now.tzinfo), ctx.conventions)
     return replace(moved, names_day=True) if moved else when
+
+
+def _counts_on(words: str) -> bool:
+    """Whether they are such as "in ten minutes", which count from now unless there is an item to count from."""
+    return "ahead" in (parse(words) or {})
 
 
 def _read(words: str | None, ctx: Context) -> When | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from assistant.dates.pieces import parse
 from assistant.plugin.parameters import TIME_KINDS
 from assistant.reading import network
 from assistant.reading.heads import OUTSIDE, Floats, Heads
-from assistant.reading.intents import NONE, Intent
+from assistant.reading.intents import ANSWER, NONE, Intent
 from assistant.reading.network import Seam
 from assistant.reading.sentence import Indices, Sentence
 
@@ -19,7 +19,10 @@ DOUBTFUL = 3  # the least certain boundaries, or words of a time, that are tried
 UNLIKELY = -5.0  # a choice this many nats behind the best is not tried
 RIVALS = 3  # intents that are tried for each request
 SLOT_WEIGHT = 0.3  # of the words' log-probabilities, beside the intent's
-UNREADABLE_TIME = -2.0  # nats
+# In nats.
+UNREADABLE_TIME = -2.0
+FURTHER_REQUEST = 1.0  # a seam's chance is spread over the words near it, and each request pays for its own intent
+ONE_IN_TWO = -3.0  # for neighbours with one intent and no slot in common, which are halves of one request
 
 
 class Reading(NamedTuple):
@@ -56,9 +59,17 @@ class Decoder:
             (score, [self.request(*span) for span in pairwise([0, *starts, len(self._sentence)])])
             for score, starts in self._splits()
         ]
-        split, readings = max(plans, key=lambda plan: plan[0] + sum(each.score for each in plan[1]))
-        evidence = np.array([split, *np.sum([each.evidence for each in readings], axis=0)])
-        return readings, np.array([1, *np.log(1e-3 - evidence)], np.float32)
+        plans.sort(key=lambda plan: -_score(*plan))
+        split, readings = plans[0]
+        other = (plan for plan in plans if len(plan[1]) != len(readings))
+        margin = min(_score(split, readings) - max((_score(*plan) for plan in other), default=-np.inf), -2 * UNLIKELY)
+        doubts = -np.array([split, *np.sum([each.evidence for each in readings], axis=0)])
+        slots = [words for each in readings for words in each.slots.values()]
+        unused = {index for phrase in self._sentence.times for index in phrase}.difference(*slots)
+        pieces = sum(len(self._sentence.runs(words)) - 1 for words in slots)
+        writes = any(self._intents[each.intent].writes for each in readings)
+        counts = np.log1p([len(unused), pieces, len(readings), len(self._sentence)])
+        return readings, np.array([1, writes, margin / -UNLIKELY, *counts, *np.log(doubts + 0.02)], np.float32)
 
     def _splits(self) -> Iterator[tuple[float, list[int]]]:
         """Where later requests may begin, with the log-probability of that. None begins within quotation marks."""
@@ -78,6 +89,8 @@ class Decoder:
         chances: dict[str, float] = {}
         scores = network.intents(np, self._heads.weights, pooled)[0]
         for name, chance in zip(self._heads.labels.intents, np.exp(scores).tolist(), strict=True):
+            if name == ANSWER and name not in self._intents:
+                continue
             name = name if name in self._intents else NONE
             chances[name] = chances.get(name, 1e-12) + chance
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)
@@ -120,10 +133,18 @@ class Decoder:
 
     def _options(self, intent: Intent, scores: Floats) -> tuple[dict[str, Any], float]:
         odds = dict(zip(self._heads.labels.options, scores.tolist(), strict=True))
-        own = sorted((option for option in intent.options if option in odds), key=odds.__getitem__)
-        pairs = (option.partition("=") for option in own if odds[option] > 0)
-        certainty = -sum(np.logaddexp(0, -abs(odds[option])) for option in own)
-        return {name: value or True for name, _, value in pairs}, float(certainty)
+        own = [option for option in intent.options if option in odds]
+        chosen: dict[str, Any] = {}
+        for name, group in groupby(own, lambda option: option.partition("=")[0]):
+            rivals = list(group)
+            if np.logaddexp.reduce([odds[option] for option in rivals]) > 0:  # together they outweigh its absence
+                chosen[name] = max(rivals, key=odds.__getitem__).partition("=")[2] or True
+        return chosen, -float(sum(np.logaddexp(0, -abs(odds[option])) for option in own))
+
+
+def _score(split: float, readings: Sequence[Reading]) -> float:
+    halves = sum(a.intent == b.intent and a.slots.keys().isdisjoint(b.slots) for a, b in pairwise(readings))
+    return split + sum(each.score for each in readings) + FURTHER_REQUEST * (len(readings) - 1) + ONE_IN_TWO * halves
 
 
 def _viterbi(scores: Floats, changes: Floats) -> Any:

@@ -22,6 +22,7 @@ class Intent:
     slots: Mapping[str, Kind]  # filled with words
     options: tuple[str, ...] = ()  # flags, and choices as "name=value"
     is_tool: bool = False
+    writes: bool = False
 
     @classmethod
     def of(cls, tool: Tool) -> "Intent":
@@ -35,7 +36,7 @@ class Intent:
                 slots[name] = parameter.kind
         if not TIME_KINDS.isdisjoint(slots.values()):
             slots[ANCHOR] = Kind.REFERENCE
-        return cls(slots, tuple(options), is_tool=True)
+        return cls(slots, tuple(options), is_tool=True, writes=tool.risk != "read")
 
 
 ACTS = dict.fromkeys((NONE, KEEP, *SMALL_TALK), Intent({})) | {

@@ -3,7 +3,7 @@
 import random
 import sqlite3
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from assistant.inference.model import Model
-from assistant.reading.corpus import FOLDER, Message
+from assistant.reading.corpus import FOLDER, Message, Part
 from assistant.reading.features import PLACE_TRAITS, Features
 from assistant.reading.heads import OUTSIDE, Input
-from assistant.reading.intents import ASKED
+from assistant.reading.intents import ANCHOR, ASKED, POINTERS
 from assistant.reading.lexicon import EDGE_MARKS
 from assistant.reading.network import STATE_WIDTH
 from assistant.reading.sentence import CLOSING, OPENING, Sentence
@@ -30,6 +30,7 @@ NO_STORE = 0.15  # as in a dry run or a new home
 NAME_NOT_STORED = 0.06
 ADDED_AGAIN, ADDED_ALIKE = 0.04, 0.3  # a stored title is that of the addition, or shares some of its words
 SWAPPED = 0.25  # of the values, for that of another lesson
+FOLLOWED = 0.1  # of the lessons, by a later request of another
 IN_CONVERSATION, UNDER_A_QUESTION = 0.3, 0.15
 
 
@@ -57,11 +58,11 @@ class Lesson:
             offset += len(part.example.text)
         return cls(message, sentence.language, sentence.stems, Features.of(sentence), states, starts, slots)
 
-    def values(self) -> Iterator[tuple[str, list[int]]]:
-        """Each "intent.slot" with its words."""
+    def values(self) -> Iterator[tuple[Part, str, list[int]]]:
+        """Each slot of each request, with its words."""
         for part, start, end in zip(self.message.parts, self.starts, [*self.starts[1:], len(self.slots)], strict=True):
             for slot in dict.fromkeys(filter(None, self.slots[start:end])):
-                yield f"{part.intent}.{slot}", [index for index in range(start, end) if self.slots[index] == slot]
+                yield part, slot, [index for index in range(start, end) if self.slots[index] == slot]
 
     def spliced(self, words: Sequence[int], other: "Lesson", theirs: Sequence[int]) -> "Lesson":
         """With a run of the other's words, and their states, for a run of its own. Its message stays as it was."""
@@ -79,6 +80,20 @@ class Lesson:
             states=rows(self.states, other.states),
             starts=[each + len(theirs) - len(words) if each > start else each for each in self.starts],
             slots=[*self.slots[:start], *other.slots[taken], *self.slots[end:]],
+        )
+
+    def followed(self, other: "Lesson") -> "Lesson":
+        """With the last request of the other after it."""
+        start, size = other.starts[-1], len(self.slots)
+        features = (np.concatenate([own[:-1], rows[start:]]) for own, rows in zip(self.features, other.features, strict=True))
+        return replace(
+            self,
+            message=replace(self.message, parts=(*self.message.parts, other.message.parts[-1])),
+            stems=self.stems + other.stems[start:],
+            features=Features(*features),
+            states=np.concatenate([self.states[:-1], other.states[start:]]),
+            starts=[*self.starts, size],
+            slots=self.slots + other.slots[start:],
         )
 
 
@@ -114,21 +129,29 @@ class Situations:
         self._kinds = tomllib.loads((FOLDER / "stored.toml").read_text(encoding="utf-8"))
         self._contexts, self._rng = contexts, rng
         self._titles: dict[str, list[Title]] = {"en": [], "zh": []}
-        self._donors: dict[tuple[str, str], list[tuple[Lesson, list[int]]]] = {}
+        self._donors: dict[Hashable, list[tuple[Lesson, list[int]]]] = {}
+        self._several: dict[str, list[Lesson]] = {"en": [], "zh": []}
         for lesson in taught:
             self._titles[lesson.language] += (title for _, title in self._named(lesson))
             for key, words in _runs(lesson):
-                self._donors.setdefault((lesson.language, key), []).append((lesson, words))
+                self._donors.setdefault(key, []).append((lesson, words))
+            if len(lesson.starts) > 1 and _stands_alone(lesson.message.parts[-1]):
+                self._several[lesson.language].append(lesson)
         self._stores = {
             language: [Store(rng.choices(titles, k=TITLES)) for _ in range(STORES)]
             for language, titles in self._titles.items()
         }
 
     def varied(self, lesson: Lesson) -> Lesson:
-        """With some of its values swapped for those that other lessons give to the same argument."""
+        """With some of its values swapped for those that other lessons give to the same argument, and
+        perhaps with a further request."""
+        several, last = self._several[lesson.language], lesson.message.parts[-1]
+        dictates = any(mark.label == "content" for mark in last.example.marks[-1:])
+        if several and last.example.marks and not dictates and self._rng.random() < FOLLOWED:
+            lesson = lesson.followed(self._rng.choice(several))
         for key, words in sorted(_runs(lesson), key=lambda run: -run[1][0]):
             if self._rng.random() < SWAPPED:
-                lesson = lesson.spliced(words, *self._rng.choice(self._donors[lesson.language, key]))
+                lesson = lesson.spliced(words, *self._rng.choice(self._donors[key]))
         return lesson
 
     def around(self, lesson: Lesson) -> Input:
@@ -142,9 +165,9 @@ class Situations:
         return Input(lesson.features, lesson.states, store.marks(lesson.stems), context)
 
     def _named(self, lesson: Lesson) -> Iterator[tuple[str, Title]]:
-        for key, words in lesson.values():
+        for part, slot, words in lesson.values():
             for table, kinds in self._kinds.items():
-                if own := kinds.get(key, kinds.get(key.partition(".")[2])):
+                if own := kinds.get(f"{part.intent}.{slot}", kinds.get(slot)):
                     stems = frozenset(lesson.stems[index] for index in words) - {""}
                     yield table, (KINDS.index(self._rng.choice(own)), stems)
 
@@ -169,9 +192,14 @@ class Situations:
         return kind, frozenset([*words[start : start + kept], *others[:extra]])
 
 
-def _runs(lesson: Lesson) -> Iterator[tuple[str, list[int]]]:
-    """The values that are in one piece, and that bear on no flag or choice of their request."""
-    bound = any(part.options & {"series", "all"} for part in lesson.message.parts)
-    for key, words in lesson.values():
-        if words[-1] - words[0] == len(words) - 1 and not (bound and key.endswith((".date", ".time"))):
-            yield key, words
+def _runs(lesson: Lesson) -> Iterator[tuple[Hashable, list[int]]]:
+    """The values that are in one piece, each under a key that it shares with those that could take its place."""
+    for part, slot, words in lesson.values():
+        if words[-1] - words[0] == len(words) - 1:
+            anchored = any(mark.label == ANCHOR for mark in part.example.marks)
+            yield (lesson.language, part.intent, slot, part.options, anchored), words
+
+
+def _stands_alone(part: Part) -> bool:
+    """Whether it reads the same after any request, as one that points back does not."""
+    return bool(part.example.marks) and part.options.isdisjoint(POINTERS)

@@ -13,7 +13,10 @@ JOINERS = {
     + [("；", ""), (" ", "顺便"), ("\n", ""), ("，", "对了")],
 }
 EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
+CLAUSE_ENDS = frozenset({",", ";", ".", "。", "、", "and", "&", "+"})  # folded
 LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
+FOLLOW_UP = re.compile(r"^(?:ok\W+)?(?:and|now|what about|how about|what if|same)\b|^(?:那|换成)|呢\W*$", re.IGNORECASE)
+PRESENT = re.compile(r"\b(?:now|today|this)\b|现在|今|马上|立刻", re.IGNORECASE)
 
 POINTING = frozenset(
     "it this that these those them one ones the my a an and then please number no item "  # noqa: SIM905

@@ -11,7 +11,7 @@ from assistant.plugin.parameters import Kind
 from assistant.reading.decoder import Decoder, Reading
 from assistant.reading.features import Features
 from assistant.reading.heads import Heads, Input
-from assistant.reading.intents import NONE, UNPLACED, intents_of
+from assistant.reading.intents import ANSWER, ASKED, NONE, UNPLACED, intents_of
 from assistant.reading.lexicon import is_mere_pointer, place_in
 from assistant.reading.plan import Plan, Step
 from assistant.reading.sentence import Indices, Sentence
@@ -37,7 +37,8 @@ class Reader:
         [states] = word_states(self.model, [sentence])
         stored = (store or Store()).marks(sentence.stems)
         words = self.heads.encode(Input(Features.of(sentence), self.heads.basis.packed(states), stored, context))
-        readings, evidence = Decoder(self.heads, self.intents, sentence, words, frozenset(among)).best()
+        intents = {name: each for name, each in self.intents.items() if name != ANSWER or context in ASKED}
+        readings, evidence = Decoder(self.heads, intents, sentence, words, frozenset(among)).best()
         confidence = float(np.exp(-np.logaddexp(0, -evidence @ self.heads.calibration)))
         return Plan([self._step(reading, whole, positions) for reading in readings], confidence)
 

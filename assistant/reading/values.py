@@ -1,11 +1,12 @@
 """From words of the message to the value of an argument. No value has any other source."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 from assistant.dates.numbers import read_number
 from assistant.plugin.parameters import TIME_KINDS, Kind
-from assistant.reading.lexicon import EDGE_MARKS, LIST_SEPARATOR
+from assistant.reading.lexicon import CLAUSE_ENDS, EDGE_MARKS, LIST_SEPARATOR
 from assistant.reading.sentence import Indices, Sentence
 from assistant.text import is_han
 
@@ -20,8 +21,11 @@ def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
     if kind not in TIME_KINDS:  # a mark between two of its words is its own
         chosen = set(words)
         words = (*words, *(at + 1 for at in words if at + 2 in chosen and not sentence.stems[at + 1]))
-    first, *others = sentence.runs(index for index in words if inner[0] <= index <= inner[-1])
-    text = first + "".join(run if is_han(run) and kind not in TIME_KINDS else f" {run}" for run in others)
+    kept = sorted({index for index in words if inner[0] <= index <= inner[-1]})
+    text, *others = sentence.runs(kept)
+    gaps = (range(left + 1, right + 1) for left, right in pairwise(kept) if right > left + 1)
+    for gap, run in zip(gaps, others, strict=True):
+        text += _joiner(kind, sentence, gap, run) + run
     if kind in {Kind.INTEGER, Kind.NUMBER}:
         number = number_in(text)
         if number is not None and float(number).is_integer():
@@ -30,6 +34,16 @@ def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
     if kind is Kind.LIST:
         return [item for item in LIST_SEPARATOR.split(text) if item] or None
     return text
+
+
+def _joiner(kind: Kind, sentence: Sentence, gap: range, run: str) -> str:
+    """Between two pieces of a value. Pieces from different clauses stay apart: "rang the bank, and fed the cat"."""
+    if kind in TIME_KINDS:
+        return " "
+    apart = any(sentence.folded[index] in CLAUSE_ENDS or (is_han(run) and sentence.gaps[index]) for index in gap)
+    if is_han(run):
+        return "，" if apart else ""
+    return ", " if apart else " "
 
 
 def number_in(text: str) -> float | None:
