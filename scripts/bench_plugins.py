@@ -1,98 +1,111 @@
-"""How well tools with eight examples are understood without retuning, and what fifty tools cost the built-in ones."""
+"""How well tools with eight examples are understood, and what dozens of them cost the built-in ones."""
 
+import random
+import time
 import tomllib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import median
-from typing import Any
+from typing import Any, Literal
 
 import typer
-from timed import ask_each, scratch_home
 
-from assistant import environment
-from assistant.agent.assembling import load_proposer
-from assistant.agent.events import Call
-from assistant.agent.resolving import resolve
+from assistant import dates, weights
+from assistant.agent.startup import load_model
 from assistant.cli.output import TerminalReporter
-from assistant.plugin import Context, Tool
-from assistant.plugin.examples import Example
-from assistant.plugin.parameters import Kind
+from assistant.plugin import Context, Tool, When, terms, tool
+from assistant.plugin.examples import Example, ExampleSet
+from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.plugin.registry import load_tools
+from assistant.reading import corpus
+from assistant.reading.intents import NONE
+from assistant.reading.plan import Step
+from assistant.reading.reader import Reader
+from assistant.reading.school import School
+from assistant.reading.values import whole_value
 from assistant.settings import Settings
-from assistant.understanding.learning import ACTS
-from assistant.understanding.selftest import held_out, same_arguments
-from assistant.understanding.sentence import Sentence
-from assistant.understanding.values import arguments_of, marked_spans
 
 CASES = Path(__file__).with_name("plugin_cases.toml")
-PLUGIN = '''from typing import Literal
-
-from assistant.plugin import When, tool
+ARTICLES = {"a", "an", "the", "my"}
 
 
-@tool(risk="read", examples={examples!r})
-def {name}({signature}) -> str:
-    """{description}"""
-    return "done"
-'''
+def read_cases(file: Path) -> dict[str, Any]:
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
-def install(cases: dict[str, Any]) -> None:
-    environment.plugins_dir().mkdir(parents=True, exist_ok=True)
-    for name, case in cases.items():
-        (environment.plugins_dir() / f"{name}.py").write_text(PLUGIN.format(name=name, **case), encoding="utf-8")
+def tool_of(name: str, case: Mapping[str, Any]) -> Tool:
+    names: dict[str, Any] = {"Literal": Literal, "When": When}
+    exec(compile(f"def {name}({case['signature']}): {case['description']!r}", __file__, "exec"), names)
+    return tool(risk="read", examples=case["examples"])(names[name])
 
 
-def wanted_arguments(tool: Tool, example: Example) -> dict[str, Any]:
-    """A value that a mark spells out stands, whether or not the product can tell it from the words."""
-    sentence = Sentence(example.text)
-    wanted = arguments_of(tool, sentence, marked_spans(tool, example, sentence))
-    for name, _, value in (mark.label.partition("=") for mark in example.marks):
-        if value and name in tool.parameters:
-            wanted[name] = value != "false" if tool.parameters[name].kind is Kind.FLAG else value
-    return wanted
+def essence(tool: Tool, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Apart from case, punctuation and articles, and with each time as it is read."""
+    ctx = Context.current()
+    return {
+        name: dates.read(value, ctx.now.replace(second=0, microsecond=0), ctx.conventions)
+        if tool.parameters[name].kind in TIME_KINDS
+        else [word for word in terms(str(value)) if word not in ARTICLES]
+        for name, value in values.items()
+        if name in tool.parameters and value is not False
+    }
 
 
-def measure(label: str, requests: list[tuple[str, Example]]) -> None:
-    tools, _ = load_tools(Settings.load())
-    texts = [example.text for _, example in requests]
-    first = ask_each(texts[:1], "--dry-run")[0][1]
-    ask_each(texts, "--dry-run")  # each tagger and prefix is made on its first use
-    answers = ask_each(texts, "--dry-run")
-    routed = whole = 0
-    for (name, example), (answer, _) in zip(requests, answers, strict=True):
-        if [call["tool"] for call in answer["calls"]] != [name] * (name in tools):
-            continue
-        routed += 1
-        if name in tools:
-            tool = tools[name]
-            said = wanted_arguments(tool, example)
-            wanted = resolve(tool, Call(name, said), Context.current()).shown
-            whole += same_arguments(tool, wanted, answer["calls"][0]["arguments"])
-        else:
-            whole += 1
-    milliseconds = 1000 * median(seconds for _, seconds in answers[1:])
+def is_right(tool: Tool, example: Example, step: Step) -> bool:
+    wanted: dict[str, Any] = {}
+    for mark in example.marks:
+        name, _, value = mark.label.partition("=")
+        kind = tool.parameters[name].kind
+        words = " ".join(example.value(each) for each in example.marks if each.label == name)
+        wanted[name] = value != "false" if kind is Kind.FLAG else value or whole_value(kind, words)
+    return essence(tool, wanted) == essence(tool, step.values)
+
+
+def requests_in(reader: Reader, text: str) -> list[Step]:
+    return [step for step in reader.read(text).steps if step.intent in reader.tools]
+
+
+def measure(
+    reader: Reader,
+    requests: Sequence[tuple[str, Example]],
+    off_topic: Sequence[str],
+    built_in: Sequence[corpus.Message],
+) -> None:
+    start, routed, whole = time.perf_counter(), 0, 0
+    for name, example in requests:
+        steps = requests_in(reader, example.text)
+        if [step.intent for step in steps] == [name]:
+            routed += 1
+            whole += is_right(reader.tools[name], example, steps[0])
+    declined = sum(not requests_in(reader, text) for text in off_topic)
+    kept = sum(
+        [step.intent for step in reader.read(each.text, each.context).steps] == [part.intent for part in each.parts]
+        for each in built_in
+    )
+    milliseconds = 1000 * (time.perf_counter() - start) / (len(requests) + len(off_topic) + len(built_in))
     print(
-        f"{label}, {len(tools)} tools: of {len(requests)} requests, right tool {routed / len(requests):.1%}, "
-        f"wholly right {whole / len(requests):.1%}; {milliseconds:.0f} ms each; start-up and the first {first:.1f} s"
+        f"{len(reader.tools)} tools: of {len(requests)} requests to plugins, right tool {routed}, wholly right {whole}; "
+        f"off-topic declined {declined / len(off_topic):.1%}; built-in right {kept / len(built_in):.1%}; "
+        f"{milliseconds:.0f} ms each"
     )
 
 
-def main(file: Path = CASES, built_in: int = 300) -> None:
-    cases = tomllib.loads(file.read_text(encoding="utf-8"))
+def main(file: Path = CASES, built_in: int = 200, model: str | None = None) -> None:
+    """With no plugins, with those that have requests, and with all. Some off-topic requests are then on a subject."""
+    cases, settings = read_cases(file), Settings.load()
     requests = [(name, Example.parse(line)) for name, case in cases.items() for line in case.get("requests", ())]
-    with scratch_home():
-        own = held_out(load_proposer(Settings.load(), TerminalReporter()), built_in)
-        own_tools = [(name, example) for name, example in own if name not in ACTS]
-        others = [(name, example) for name, example in own if name in ACTS]
-        measure("Built-in", own_tools)
-        measure("To decline", others)
-        install({name: case for name, case in cases.items() if "requests" in case})
-        measure("Plugins", requests)
-        measure("To decline", others)
-        install(cases)
-        measure("Plugins", requests)
-        measure("Built-in", own_tools)
-        measure("To decline", others)  # some of these are now on a plugin's subject
+    off_topic = [each.text for each in ExampleSet(NONE, corpus.FOLDER.with_name("examples")).held_out[1::2]]
+    written = [each for path in sorted(corpus.FOLDER.glob("*.txt")) for each in corpus.read_file(path)]
+    own = [each for each in written if each.held_out and all(part.intent != NONE for part in each.parts)]
+    own = random.Random(0).sample(own, min(built_in, len(own)))
+    with TerminalReporter() as reporter:
+        installed = weights.resolve(model, settings, reporter)
+        loaded, school = load_model(installed, settings, reporter), School(installed)
+        heads = school.heads() or school.enrol(loaded, reporter)
+    for names in ([], [name for name, case in cases.items() if "requests" in case], list(cases)):
+        tools = load_tools(settings)[0] | {name: tool_of(name, cases[name]) for name in names}
+        reader = Reader(loaded, heads, tools)
+        reader.learn_plugins(weights.cache_dir(installed), TerminalReporter())
+        measure(reader, requests if names else [], off_topic, own)
 
 
 if __name__ == "__main__":

@@ -1,231 +1,266 @@
-"""Fit models/few-examples.npz: the two networks that serve every tool with few examples.
+"""Fit models/few-examples.npz: the two judges that serve every plugin's tool.
 
-Each lesson shows a tool with eight of its examples, and asks about others. The tools are those of plugin_tuning.toml,
-those of plugin_cases.toml that the benchmark has no requests for, and the built-in ones.
+Each lesson shows a tool with eight of its examples, and asks about another. The tools are those of plugin_tuning.toml,
+those of plugin_cases.toml that the benchmark has no requests for, and the built-in ones. In some lessons the states
+only tell one word from another, as those of a poor model do.
 """
 
-import os
 import random
-import re
-import tomllib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import autograd.numpy as xp
 import numpy as np
-from bench_plugins import install
-from timed import scratch_home
+from autograd import grad, value_and_grad
+from autograd.misc.optimizers import adam
+from bench_plugins import CASES, read_cases, tool_of
+from scipy.optimize import minimize
 
-from assistant.agent.assembling import load_proposer
-from assistant.cli.output import TerminalReporter
+from assistant import weights
+from assistant.agent.startup import load_model
+from assistant.dates.pieces import parse
 from assistant.plugin import Tool
-from assistant.plugin.examples import Example
-from assistant.plugin.parameters import Kind
-from assistant.plugin.registry import load_tools
+from assistant.plugin.examples import Example, ExampleSet
+from assistant.plugin.parameters import TIME_KINDS
+from assistant.plugin.registry import load
+from assistant.reading import corpus
+from assistant.reading.corpus import Message
+from assistant.reading.digests import digest_line
+from assistant.reading.heads import SHIPPED_FILE, Heads
+from assistant.reading.intents import ACTS, KEEP, NONE, intents_of
+from assistant.reading.likeness import FRAME, JUDGES_FILE, Rows, Words, choices_of, declared_lines, fitted, marked
+from assistant.reading.sentence import Sentence
+from assistant.reading.spans import Spans
+from assistant.reading.states import Basis, word_states
+from assistant.reading.subjects import Gist, Subject, Subjects, chances_from
+from assistant.reading.vectors import UNKNOWN, word_table
+from assistant.reporting import Silent
 from assistant.settings import Settings
-from assistant.text import language_of
-from assistant.understanding import likeness
-from assistant.understanding.learning import NONE, with_other_values
-from assistant.understanding.reader import Proposer
-from assistant.understanding.sentence import Sentence
-from assistant.understanding.spotter import Spotter
-from assistant.understanding.subjects import Subjects
-from assistant.understanding.values import marked_spans
-from assistant.understanding.vectors import UNKNOWN, word_table
 
-SHOWN, ROUNDS = 8, 16
-HIDDEN, NETWORKS, STEPS, BATCH = 48, 4, 2000, 48
-ON_SUBJECT = 0.55  # an off-topic example this near a tool's centre, which is the first clue, may be a request for it
-RATE, DECAY, DROPOUT = 0.01, 0.0005, 0.15
-REFUSALS = {"en": ["don't", "do not", "no need to", "please don't"], "zh": ["不要", "别", "不用", "先别"]}
-COURTESIES = {
-    "en": ["{} please", "{} thanks", "{} for me", "{}, thank you", "hey, {}", "ok so {}", "{} now", "{}?", "{}."],
-    "zh": ["请{}", "麻烦{}", "{}谢谢", "{}吧", "{}，好吗？", "那个，{}", "请问{}", "{}。"],
-}
+SHOWN, ROUNDS, BUILT_IN = 8, 6, 60  # the last is how many examples are drawn from each built-in tool
+HIDDEN, NETWORKS, STEPS, BATCH = 24, 3, 900, 48
+RATE, DECAY, DROPOUT = 0.005, 0.0005, 0.1
+POOR_STATES = 0.15  # of the lessons
+RIVALS = 6  # tools in a lesson on the subject
+ON_SUBJECT = 0.4  # an off-topic example this near a tool's centre may be a request for it
+MOST_ROWS = 200  # of a lesson
 OPENERS = {".", "to", "you", "please", "i", "我", "请", "要", "想"}
 ARTICLES = {"the", "a", "an", "my", "的", "个", "把"}
+WRAPPERS = {  # that make a request into something else
+    "en": ["don't {}", "no need to {}", "remind me to {} tomorrow", "remind me at 5 to {}", "note: {}"]
+    + ["add {} to my todo list", "make a note that says {}"],
+    "zh": ["不要{}", "先别{}", "明天提醒我{}", "记一下：{}"],
+}
 
-Lesson = tuple[str, Any, Any]  # the tool, a row of clues for each answer, and which are right: with none, "neither" is
-Pool = tuple[Tool, list[Example]]
 rng = random.Random(0)
 
 
-def usage(proposer: Proposer) -> Any:
+class Line(NamedTuple):
+    sentence: Sentence
+    rows: Rows
+    chances: Mapping[str, float]  # the network's
+    off_topic: bool = False
+
+
+Lines = Callable[[Sequence[Example]], list[Line]]
+
+
+class Pool(NamedTuple):
+    tool: Tool
+    declared: list[Line]
+    examples: list[Line]
+
+
+class Lesson(NamedTuple):
+    clues: Any  # a row for each answer
+    right: Any  # with none, "neither" is
+
+
+def usage(messages: Sequence[Message]) -> Any:
     """What the built-in examples show of each row of the word table, in the order that `Words` reads it."""
     table = word_table()
-    framing = {name: np.zeros(len(table.rarity)) for name in proposer.sets}
+    framing: dict[str, Any] = defaultdict(lambda: np.zeros(len(table.rarity)))
     places = np.zeros((len(table.rarity), 4))  # how often it is met, opens a clause, ends one, and follows an article
-    for name, examples in proposer.sets.items():
-        for example in examples.taught:
-            frame, sentence = Sentence(example.replaced("," for _ in example.marks).text), Sentence(example.text)
-            framing[name][[row for _, row in frame.entries if row != UNKNOWN]] += 1
-            words, position = [".", *sentence.folded, "."], 0
-            for size, row in sentence.entries:
-                before, after = words[position], words[position + size + 1]
-                places[row] += np.array([1, before in OPENERS, not after.isalnum(), before in ARTICLES]) * (
-                    row != UNKNOWN
-                )
-                position += size
+    parts = [part for message in messages if not message.held_out for part in message.parts]
+    for part in parts:
+        frame = Sentence(part.example.replaced("," for _ in part.example.marks).text)
+        framing[part.intent][[row for _, row in table.segment(frame.folded) if row != UNKNOWN]] += 1
+        words, position = [".", *Sentence(part.example.text).folded, "."], 0
+        for size, row in table.segment(words[1:-1]):
+            before, after = words[position], words[position + size + 1]
+            if row != UNKNOWN:
+                places[row] += [1, before in OPENERS, not after.isalnum(), before in ARTICLES]
+            position += size
     # A word that was seldom met is taken to behave like those of similar meaning.
     vectors = np.column_stack([table.vectors(range(len(places))), np.ones(len(places))])
     met, counts = places[:, :1], places[:, 1:]
     weighted = vectors * met.clip(max=3)
     slopes = np.linalg.solve(weighted.T @ vectors + np.eye(vectors.shape[1]), weighted.T @ (counts / met.clip(1)))
     habits = (counts + 4 * (vectors @ slopes).clip(0, 1)) / (met + 4)
-    spread, off_topic = np.mean(np.clip(list(framing.values()), 0, 2) / 2, axis=0), np.log1p(framing[NONE])
-    return (255 * np.column_stack([spread, off_topic / off_topic.max(), habits])).astype(np.uint8)
+    spread, off_topic = np.mean(np.clip(list(framing.values()), 0, 4) / 4, axis=0), np.log1p(framing[NONE])
+    sizes = Counter(part.intent for part in parts)
+    shares = {name: counted / (sizes[name] + 200) for name, counted in framing.items()}
+    for_tools = np.max([share for name, share in shares.items() if name not in ACTS], axis=0)
+    leanings = [share / (share + 5 * shares[NONE] + 0.02) for share in (for_tools, shares[KEEP])]
+    return (255 * np.column_stack([spread, off_topic / off_topic.max(), habits, *leanings])).astype(np.uint8)
 
 
-def episode(tool: Tool, examples: Sequence[Example]) -> Pool:
-    """The tool with a few of the examples, and some others to ask about."""
-    shuffled = rng.sample(examples, min(len(examples), 2 * SHOWN))
-    count = min(SHOWN, len(shuffled) - 2)
-    shown = replace(tool.examples, name="-", inline=tuple(map(written, shuffled[:count])))
-    return replace(tool, examples=shown), shuffled[count:]
+def impoverished(line: Line) -> Line:
+    rows = line.rows.copy()
+    for row in rows[:-1]:
+        row["state"] = np.random.default_rng(row["stem"]).integers(-20, 21, len(row["state"]))
+    return line._replace(rows=rows)
 
 
-def written(example: Example) -> str:
-    return example.replaced(f"[{example.value(mark)}]({mark.label})" for mark in example.marks).text
+def episode(pool: Pool, poor: bool) -> tuple[list[Rows], list[Line]]:
+    """The tool with a few of its examples, and some others to ask about."""
+    lines = [*pool.declared, *rng.sample(pool.examples, min(len(pool.examples), 2 * SHOWN))]
+    lines = list(map(impoverished, lines)) if poor else lines
+    shown = min(len(pool.declared) + rng.choice((SHOWN - 3, SHOWN, SHOWN, SHOWN)), len(lines) - 2)
+    return [line.rows for line in lines[:shown]], lines[shown:]
 
 
-def variants(asked: Sequence[Example]) -> Iterator[Example]:
-    """Some join a unit to a number, some are polite, some are in lower case, and some lack a value."""
-    for example in with_other_values(asked, rng):
-        if rng.random() < 0.15:  # "[5](minutes) minute" becomes "[5-minute](minutes)"
-            example = Example.parse(re.sub(r"\[(\d+)\](\(\w+\)) ([a-z]+)", r"[\1-\3]\2", written(example), count=1))
-        if rng.random() < 0.2:
-            example = Example.parse(rng.choice(COURTESIES[language_of(example.text)]).format(written(example)))
-        yield replace(example, text=example.text.lower()) if rng.random() < 0.15 else example
-        if example.marks and rng.random() < 0.12:
-            gone = rng.choice(example.marks)
-            cut = example.replaced("" if mark == gone else example.value(mark) for mark in example.marks)
-            yield replace(cut, marks=tuple(mark for mark in cut.marks if mark.end > mark.start))
+def lacking_a_value(line: Line) -> Line:
+    gone = rng.choice([role for role in line.rows["role"] if role != FRAME] or [None])
+    kept = line.rows["role"] != gone
+    sentence = Sentence(" ".join(line.sentence.runs(np.flatnonzero(kept[:-1]).tolist())))
+    return line._replace(sentence=sentence, rows=line.rows[kept]) if 0 < len(sentence) == kept.sum() - 1 else line
 
 
-def span_lessons(tool: Tool, asked: Sequence[Example]) -> Iterator[Lesson]:
-    spotter = Spotter(tool)
-    for example in variants(asked):
-        if not (sentence := Sentence(example.text)).words:
-            continue
-        marked = marked_spans(tool, example, sentence)
-        spotter.read(sentence)
-        for name in spotter.labels:
-            spans, clues = spotter.clues(name)
-            wanted = set(marked.get(name, ()))
-            if tool.parameters[name].kind in {Kind.CHOICE, Kind.FLAG}:
-                right = np.array([set(span) <= wanted for span in spans])
+def span_lessons(pool: Pool, basis: Basis) -> Iterator[Lesson]:
+    shown, asked = episode(pool, rng.random() < POOR_STATES)
+    subject = Subject(pool.tool, shown, basis)
+    for sentence, rows, *_ in (lacking_a_value(line) if rng.random() < 0.1 else line for line in asked):
+        said = Words(rows)
+        spans = Spans(pool.tool, subject.known(Gist(said, basis)), sentence, range(len(sentence)), said)
+        for name in spans.names:
+            parameter, (candidates, clues) = pool.tool.parameters[name], spans.clues(name)
+            wanted = np.flatnonzero(rows["role"] == list(pool.tool.parameters).index(name)).tolist()
+            if choices_of(parameter):
+                right = [{*words} <= {*wanted} and choice == rows["choice"][wanted[0]] for words, choice in candidates]
+            elif parameter.kind in TIME_KINDS:
+                meant = parse(" ".join(sentence.runs(wanted)))
+                right = [parse(" ".join(sentence.runs(words))) == meant for words, _ in candidates]
             else:
-                right = np.array([set(span) == wanted for span in spans])
-            if spans and (right.any() or not wanted):
-                yield tool.name, clues, right
+                right = [list(words) == wanted for words, _ in candidates]
+            if candidates and (any(right) or not wanted):
+                kept = sorted(range(len(right)), key=lambda at: rng.random() - right[at])[:MOST_ROWS]
+                yield Lesson(clues[kept].astype(np.float16), np.array(right)[kept])
 
 
-def subject_lessons(proposer: Proposer, pools: Sequence[Pool]) -> Iterator[Lesson]:
-    """A request is asked about with its tool and without it, and some become refusals, reminders or memos."""
-    subjects = Subjects([tool for tool, _ in pools])
-    names = np.array(subjects.names)
-
-    def clues(text: str) -> Any:
-        return subjects.clues(proposer.router.rank(sentence := Sentence(text)), sentence)
-
-    frames = [each for name in ("create_reminder", "create_memo") for each in proposer.sets[name].held_out]
-    for tool, asked in pools:
-        for example in asked:
-            if rng.random() < 0.15:
-                frame = rng.choice([each for each in frames if language_of(each.text) == language_of(example.text)])
-                values = (
-                    example.text if mark.label in {"text", "content"} else frame.value(mark) for mark in frame.marks
-                )
-                yield tool.name, clues(frame.replaced(values).text), names == ""
-            own, rows = names == tool.name, clues(example.text)
-            yield tool.name, rows, own
-            if rng.random() < 0.4:
-                yield tool.name, rows[~own], own[~own]
-            if rng.random() < 0.1:
-                refusal = rng.choice(REFUSALS[language_of(example.text)])
-                yield tool.name, clues(f"{refusal} {example.text}"), names == ""
-    others = [example for name, each in proposer.sets.items() if name != NONE for example in each.held_out]
-    for example in rng.sample(others, 300):
-        yield "", clues(example.text), names == ""
-    for example in proposer.sets[NONE].held_out[::2]:  # the others are left for measuring
-        rows = clues(example.text)
-        if len(rows := rows[rows[:, 0] < ON_SUBJECT]):
-            yield "", rows, np.zeros(len(rows), bool)
+def subject_lessons(pools: Sequence[Pool], others: Sequence[Line], heads: Heads, poor: bool) -> Iterator[Any]:
+    """The clues of the nearest tools, and which is right. `others` are for none of them."""
+    episodes = {pool.tool: episode(pool, poor) for pool in pools}
+    subjects = Subjects(heads, {tool: shown for tool, (shown, _) in episodes.items()})
+    asked = [(line, place) for place, (_, lines) in enumerate(episodes.values()) for line in lines]
+    asked += [(impoverished(line) if poor else line, -1) for line in others]
+    for line, place in rng.sample(asked, len(asked) // 3) if poor else asked:
+        near, meant = subjects.clues(subjects.gist(Words(line.rows)), line.chances)
+        nearest = np.argsort(-near[:, 1])[:RIVALS]
+        if place >= 0 or near[:, 1].max() < ON_SUBJECT or not line.off_topic:
+            yield near[nearest], meant[nearest], nearest == place
 
 
-def fit(lessons: Sequence[Lesson]) -> dict[str, Any]:
+def fit_subjects(lessons: Sequence[Any]) -> dict[str, Any]:
+    near, meant, right = map(np.array, zip(*lessons, strict=True))
+    is_request, cut = right.any(axis=1), near.shape[-1]
+    scale = np.concatenate([each.std(axis=(0, 1)) for each in (near, meant)]) + 0.01
+
+    def loss(scaled: Any) -> Any:
+        chances = chances_from(xp, near @ (scaled / scale)[:cut], meant @ (scaled / scale)[cut:])
+        wanted = xp.sum(chances * right, axis=1) + (1 - xp.sum(chances, axis=1)) * ~is_request
+        return scaled @ scaled - xp.sum(xp.log(wanted + 1e-3))
+
+    weights = minimize(value_and_grad(loss), np.zeros(len(scale)), jac=True, method="L-BFGS-B").x / scale
+    return {"near": weights[:cut], "meant": weights[cut:]}
+
+
+def fit_spans(lessons: Sequence[Lesson]) -> dict[str, Any]:
     """Several networks side by side, so that their scores are averaged."""
-    sample = np.concatenate([clues for _, clues, _ in lessons[::5]])
+    sample = np.concatenate([lesson.clues for lesson in lessons[::10]], dtype=np.float32)
     centre, scale = sample.mean(axis=0), sample.std(axis=0) + 0.1
     parts = [descend(lessons, centre, scale, np.random.default_rng(seed)) for seed in range(NETWORKS)]
     inner, bias, outer = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
-    return {"inner": inner / scale[:, None], "bias": bias - centre / scale @ inner, "outer": outer / NETWORKS}
+    arrays = {"inner": inner / scale[:, None], "bias": bias - centre / scale @ inner, "outer": outer / NETWORKS}
+    return {part: each.astype(np.float32) for part, each in arrays.items()}
 
 
-def descend(lessons: Sequence[Lesson], centre: Any, scale: Any, draw: np.random.Generator) -> list[Any]:
-    """Adam on the log-probability of the right answers, among the rows and a score of 0 for "neither"."""
-    shapes = [(len(centre), HIDDEN), (HIDDEN,), (HIDDEN,)]
-    weights = [draw.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
-    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    for step in range(STEPS):
-        _, rows, rights = zip(*(lessons[index] for index in draw.integers(len(lessons), size=BATCH)), strict=True)
-        sizes = [len(each) for each in rows]
-        starts, right = np.cumsum(sizes) - sizes, np.concatenate(rights)
-        clues = ((np.concatenate(rows) - centre) / scale).astype(np.float32)
-        clues *= draw.random(len(centre)) > DROPOUT
-        hidden = np.maximum(clues @ weights[0] + weights[1], 0)
-        odds = np.exp((hidden @ weights[2]).astype(float))
-        given, wanted = (
-            each / np.repeat(np.add.reduceat(each, starts) + rest, sizes)
-            for each, rest in ((odds, 1), (odds * right, 1e-99))
+def descend(lessons: Sequence[Lesson], centre: Any, scale: Any, draw: np.random.Generator) -> Any:
+    """Raises the log-probability of the right answers, among the rows and a score of 0 for "neither"."""
+
+    def loss(weights: Any, step: int) -> Any:
+        rows, rights = zip(*(lessons[index] for index in draw.integers(len(lessons), size=BATCH)), strict=True)
+        members, right = np.repeat(np.eye(BATCH), [len(each) for each in rows], axis=1), np.concatenate(rights)
+        clues = (np.concatenate(rows, dtype=np.float32) - centre) * (
+            (draw.random(len(centre)) > DROPOUT) / scale
+        ).astype(np.float32)
+        hidden = clues @ weights[0].astype(np.float32) + weights[1].astype(np.float32)
+        odds = xp.exp(((hidden * (hidden > 0)) @ weights[2].astype(np.float32)).astype(float))
+        wanted = (members * right) @ odds + (members @ right == 0)
+        return (
+            xp.mean(xp.log(members @ odds + 1) - xp.log(wanted)) + DECAY * sum(xp.sum(each**2) for each in weights) / 2
         )
-        errors = ((given - wanted) / BATCH).astype(np.float32)
-        back = np.outer(errors, weights[2]) * (hidden > 0)
-        for each, mean, square, gradient in zip(
-            weights, means, squares, (clues.T @ back, back.sum(axis=0), errors @ hidden), strict=True
-        ):
-            gradient += DECAY * each
-            mean += 0.1 * (gradient - mean)
-            square += max(0.01, 1 / (step + 1)) * (gradient**2 - square)
-            each -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square) + 1e-8)
+
+    weights = [draw.normal(0, 0.1, shape) for shape in [(len(centre), HIDDEN), (HIDDEN,), (HIDDEN,)]]
+    for slower in (1, 3, 10):
+        weights = adam(grad(loss), weights, num_iters=STEPS // 3, step_size=RATE / slower)
     return weights
 
 
-def all_lessons(proposer: Proposer, pools: Sequence[Pool]) -> dict[str, list[Lesson]]:
-    lessons: dict[str, list[Lesson]] = {"span": [], "subject": []}
-    built_in = [(tool, tool.examples.taught) for tool in proposer.tools.values() if tool.examples]
-    for _ in range(ROUNDS):
-        episodes = [episode(*pool) for pool in pools]
-        lessons["subject"] += subject_lessons(proposer, episodes)
-        for tool, asked in [*episodes, *(episode(*pool) for pool in rng.sample(built_in, 6))]:
-            lessons["span"] += span_lessons(tool, asked)
-    return lessons
+def all_fitted(
+    tools: Mapping[Tool, list[Example]], messages: Sequence[Message], lines: Lines, heads: Heads
+) -> dict[str, Any]:
+    def pool(tool: Tool, examples: Sequence[Example]) -> Pool:
+        declared, own = (
+            [line._replace(rows=marked(line.rows, tool, each)) for each, line in zip(some, lines(some), strict=True)]
+            for some in (declared_lines(tool), examples)
+        )
+        for line in declared:
+            line.rows["declared"] = True
+        return Pool(tool, declared, own)
+
+    pools = [pool(tool, examples) for tool, examples in tools.items()]
+    parts = [(each.parts[0], each.held_out) for each in messages if len(each.parts) == 1 and not each.context]
+    built_in = []
+    for tool in load(Tool).found:
+        own = [part.example for part, _ in parts if part.intent == tool.name and len(part.example.text) < 70]
+        built_in += [pool(tool, rng.sample(own, BUILT_IN))] if len(own) >= BUILT_IN else []
+    held_out = [part for part, held_out in parts if held_out]
+    off_topic = ExampleSet(NONE, corpus.FOLDER.with_name("examples")).held_out[::2]  # the rest are the benchmark's
+    others = [line._replace(off_topic=True) for line in lines(off_topic)]
+    others += lines(rng.sample([part.example for part in held_out if part.intent != NONE], 600))
+    requests = (line.sentence for each in pools for line in rng.sample(each.examples, 3))
+    others += lines([Example(rng.choice(WRAPPERS[each.language]).format(each.text)) for each in requests])
+    rounds = (False, False, True)
+    arrays = fit_subjects([each for poor in rounds for each in subject_lessons(pools, others, heads, poor)])
+    spans = [each for own in pools * ROUNDS + built_in * (ROUNDS // 2) for each in span_lessons(own, heads.gists)]
+    return arrays | fit_spans(spans)
 
 
-def tuning_pools() -> list[Pool]:
-    tuning, measured = (
-        tomllib.loads(Path(__file__).with_name(f"plugin_{name}.toml").read_text(encoding="utf-8"))
-        for name in ("tuning", "cases")
-    )
+def tuning_tools() -> dict[Tool, list[Example]]:
+    tuning, measured = (read_cases(CASES.with_name(f"plugin_{name}.toml")) for name in ("tuning", "cases"))
     cases = tuning | {name: case for name, case in measured.items() if "requests" not in case}
-    install(cases)
-    tools, _ = load_tools(Settings.load())
-    return [
-        (tools[name], [Example.parse(line) for line in case["examples"] + case.get("requests", [])])
+    return {
+        tool_of(name, case): [Example.parse(line) for line in case["examples"] + case.get("requests", [])]
         for name, case in cases.items()
-    ]
+    }
 
 
 def main() -> None:
-    with scratch_home() as home:
-        os.environ["ASSISTANT_MODELS"] = str(home / "models")
-        proposer = load_proposer(Settings.load(), TerminalReporter())
-        arrays = {"usage": usage(proposer)}
-        np.savez_compressed(likeness.NETWORKS_FILE, **arrays)  # the clues need it
-        for network, lessons in all_lessons(proposer, tuning_pools()).items():
-            arrays |= {f"{network} {part}": each.astype(np.float32) for part, each in fit(lessons).items()}
-    np.savez_compressed(likeness.NETWORKS_FILE, **arrays)
+    heads, settings, tools = Heads.from_bytes(SHIPPED_FILE.read_bytes()), Settings.load(), load(Tool).found
+    model = load_model(weights.resolve(heads.model, settings, Silent()), settings, Silent())
+
+    def lines(examples: Sequence[Example]) -> list[Line]:
+        sentences = [Sentence(example.text) for example in examples]
+        return [
+            Line(each, *digest_line(each, heads.basis.packed(states), heads))
+            for each, states in zip(sentences, word_states(model, sentences), strict=True)
+        ]
+
+    messages = corpus.messages(tools, intents_of(tools))
+    fitted()["usage"] = usage(messages)  # the clues need it
+    np.savez_compressed(JUDGES_FILE, usage=fitted()["usage"], **all_fitted(tuning_tools(), messages, lines, heads))
 
 
 if __name__ == "__main__":

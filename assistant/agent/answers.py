@@ -6,12 +6,12 @@ from typing import Any
 
 from assistant.agent.dialogue import Pending
 from assistant.agent.events import Call
-from assistant.plugin import Context, Tool
+from assistant.plugin import Context, Tool, terms
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reading.choices import fitting
 from assistant.reading.intents import ANCHOR, ANSWER, KEEP, NONE
 from assistant.reading.plan import Plan, Step
-from assistant.reading.values import whole_value
+from assistant.reading.values import sole_number, whole_value
 
 UNSURE = 0.9  # a request with no values that is less sure than this may be the name of an option
 
@@ -33,6 +33,8 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
     # "Make it five" reads as a move, but one that names no item.
     answers = bare or (given.keys() in ({Kind.NEW_TIME}, {Kind.TIME}) and kind in TIME_KINDS)
     answer: Any = None
+    if pending.fills_argument and (said := _number_or_choice(pending.key, tool, step, text)):
+        return [replace(call, said={**call.said, **said}), *waiting]
     if pending.options:
         if not (answers or step.intent == tool.name or text.strip().isdecimal()):
             return None
@@ -61,6 +63,26 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
     if pending.fills_argument:
         return [replace(call, said={**call.said, pending.key: answer}), *waiting]
     return [replace(call, answers={**call.answers, pending.key: answer}), *waiting]
+
+
+def _number_or_choice(key: str, tool: Tool, step: Step, text: str) -> dict[str, Any]:
+    """A choice is known by its name, and by the words that stand for it in the examples."""
+    parameter, bare = tool.parameters[key], step.intent in {ANSWER, NONE}
+    is_number = parameter.kind in {Kind.INTEGER, Kind.NUMBER}
+    if not (is_number or parameter.choices):
+        return {}
+    own = {name: value for name, value in step.values.items() if step.intent == tool.name and name in tool.parameters}
+    if key in own:
+        return own
+    if is_number:
+        number = (sole_number if bare or step.intent == tool.name else whole_value)(parameter.kind, text)
+        return {} if number is None else {key: number}
+    marks = ((each.value(mark), *mark.label.partition("=")) for each in tool.examples.all for mark in each.marks)
+    wordings = [(words, value) for words, name, _, value in marks if name == key and value in parameter.choices]
+    wordings += [(choice, choice) for choice in parameter.choices]
+    said = set(terms(text))
+    found = {value for words, value in wordings if {*terms(words)} == said or (bare and {*terms(words)} < said)}
+    return {key: found.pop()} if len(found) == 1 else {}
 
 
 def _kind(pending: Pending, tools: Mapping[str, Tool]) -> Kind:

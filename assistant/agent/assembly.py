@@ -1,6 +1,6 @@
 """Gives a loaded model its tools, its reader and its planner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
 
@@ -30,6 +30,7 @@ def assemble(installed: weights.Installed, loading: Future[Model], settings: Set
     Features.of(Sentence("today"))  # builds the date grammar and the word table
     model = loading.result()
     reader = Reader(model, heads or school.enrol(model, reporter), tools)
+    reader.learn_plugins(weights.cache_dir(installed), reporter)
     if installed.planner == "open":
         from assistant.writing.planner import OpenPlanner
 
@@ -37,8 +38,8 @@ def assemble(installed: weights.Installed, loading: Future[Model], settings: Set
         return Session(tools, planner, installed.label, model, remembers=True)
     if settings["model.learn"]:
         school.study_in_background(reader.heads)
-    guided = GuidedPlanner(reader, partial(_stored, hooks), partial(_written_call, model, tools))
-    return Session(tools, guided, installed.label, model)
+    guided = GuidedPlanner(reader, partial(_stored, hooks), partial(_written_call, reader))
+    return Session(tools, guided, installed.label, model, reader=reader, school=school)
 
 
 def offered_tools(settings: Settings, reporter: Reporter) -> dict[str, Tool]:
@@ -61,5 +62,11 @@ def _stored(hooks: Sequence[Names], ctx: Context) -> Store:
 _indexed = lru_cache(1)(Store.of)
 
 
-def _written_call(model: Model, tools: Mapping[str, Tool], text: str) -> Planned | None:
-    return None
+def _written_call(reader: Reader, text: str) -> Planned | None:
+    """By the model, to one of the tools that the reader has had no examples of."""
+    if not (unknown := [tool for name, tool in reader.tools.items() if name not in reader.intents]):
+        return None
+    from assistant.writing.call_writer import CallWriter
+
+    written = CallWriter(reader.model).call(text, unknown)
+    return Planned([Call(written.tool, written.said, text=text)], written.raw) if written else None

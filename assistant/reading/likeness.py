@@ -1,6 +1,6 @@
-"""How a request is compared with a plugin's examples: words as rows of a table, and the judges of their likenesses.
+"""How a request is compared with a plugin's examples: words as rows of a table, and their likenesses.
 
-The judges are two small networks that know no tool and no model. scripts/fit_few_examples.py fits them.
+What weighs them knows no tool and no model. scripts/fit_few_examples.py fits it.
 """
 
 import zlib
@@ -49,15 +49,20 @@ def fitted() -> dict[str, Any]:
         return dict(file)
 
 
-def judge(name: str, clues: Any) -> Any:
-    """Log-odds for each row of clues."""
-    inner, bias, outer = (fitted()[f"{name} {part}"] for part in ("inner", "bias", "outer"))
+def judge(clues: Any) -> Any:
+    """Log-odds for each candidate value, from its row of clues."""
+    inner, bias, outer = (fitted()[part] for part in ("inner", "bias", "outer"))
     return np.maximum(clues @ inner + bias, 0) @ outer
 
 
 def rows_of(sentence: Sentence, features: Features, states: States) -> Rows:
     rows = np.zeros(len(states), ROW)
-    rows["state"][:-1], rows["entry"], rows["traits"], rows["role"] = states[:-1], features.entries, features.traits, FRAME
+    rows["state"][:-1], rows["entry"], rows["traits"], rows["role"] = (
+        states[:-1],
+        features.entries,
+        features.traits,
+        FRAME,
+    )
     for row, word, stem in zip(rows, sentence.folded, sentence.stems, strict=False):
         number = _number(word)
         row["stem"] = zlib.crc32((stem or word if number is None else str(float(number))).encode())
@@ -85,11 +90,13 @@ def choices_of(parameter: Parameter) -> list[Any]:
 
 def declared_lines(tool: Tool) -> list[Example]:
     """Its name and description. Also, a number's name is often its unit, and a flag's or a choice's a way to say it."""
-    lines = [Example(tool.name.replace("_", " ")), Example(tool.description)]
+    lines = [Example(tool.name.replace("_", " ").strip() or tool.name), Example(tool.description)]
     for name, parameter in tool.parameters.items():
         if parameter.kind in NUMBER_KINDS:
             lines.append(Example(f"2 {name}".replace("_", " "), (Mark(name, 0, 1),)))
-        for said, choice in ([(name, "true")] if parameter.kind is Kind.FLAG else zip(*[parameter.choices] * 2, strict=True)):
+        for said, choice in (
+            [(name, "true")] if parameter.kind is Kind.FLAG else zip(*[parameter.choices] * 2, strict=True)
+        ):
             lines.append(Example(said.replace("_", " "), (Mark(f"{name}={choice}", 0, len(said)),)))
     return lines
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +20,10 @@ from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.states import word_states
 from assistant.reading.store import Store
 from assistant.reading.values import value_of
+from assistant.reporting import Reporter
+
+if TYPE_CHECKING:
+    from assistant.reading.plugins import Plugins
 
 CHANCES_KEPT = 6
 QUOTED_WORDS = 12  # of a stretch that was not read
@@ -27,6 +33,15 @@ class Reader:
     def __init__(self, model: Model, heads: Heads, tools: Mapping[str, Tool]) -> None:
         self.model, self.heads, self.tools = model, heads, tools
         self.intents = intents_of(tool for tool in tools.values() if tool.name in heads.labels.intents)
+        self._plugins: Plugins | None = None
+
+    def learn_plugins(self, folder: Path, reporter: Reporter) -> None:
+        """The other tools that have examples. `folder` belongs to the model's file."""
+        if tools := [tool for name, tool in self.tools.items() if name not in self.intents and tool.examples]:
+            from assistant.reading.plugins import Plugins
+
+            self._plugins = Plugins(tools, self.model, self.heads, folder, reporter)
+            self.intents |= intents_of(tools)
 
     def read(self, text: str, context: str = "", store: Store | None = None, among: Collection[str] = ()) -> Plan:
         """`context` is as in the examples: "after create_event", "asked time". `among` forces one of those tools."""
@@ -36,10 +51,13 @@ class Reader:
         sentence, positions = whole.excerpt()
         [states] = word_states(self.model, [sentence])
         stored = (store or Store()).marks(sentence.stems)
-        words = self.heads.encode(Input(Features.of(sentence), self.heads.basis.packed(states), stored, context))
+        message = Input(Features.of(sentence), self.heads.basis.packed(states), stored, context)
         intents = {name: each for name, each in self.intents.items() if name != ANSWER or context in ASKED}
-        readings, evidence = Decoder(self.heads, intents, sentence, words, frozenset(among)).best()
+        decoder = Decoder(self.heads, intents, sentence, self.heads.encode(message), frozenset(among))
+        readings, evidence = decoder.best()
         confidence = float(np.exp(-np.logaddexp(0, -evidence @ self.heads.calibration)))
+        if self._plugins:
+            readings, confidence = self._plugins.hearing(sentence, message, decoder, among).settle(readings, confidence)
         return Plan([self._step(reading, whole, positions) for reading in readings], confidence)
 
     def rank(self, text: str) -> list[str]:
@@ -52,6 +70,7 @@ class Reader:
         """`positions` says where in the whole message each word that was read stands."""
         first, last = positions[reading.words[0]], positions[reading.words[-1]]
         slots = {slot: {positions[index] for index in words} for slot, words in reading.slots.items()}
+        spans = {slot: whole.spans(words) for slot, words in slots.items()}
         unplaced = whole.runs(slots.pop(UNPLACED, ()))
         kinds = self.intents[reading.intent].slots
         if unread := sorted({*range(first, last)} - {*positions}):
@@ -67,4 +86,4 @@ class Reader:
         frame = " ".join(whole.runs({*range(first, last + 1)}.difference(*(slots[slot] for slot in values))))
         [text] = whole.runs(range(first, last + 1))
         chances = dict(islice(reading.chances.items(), CHANCES_KEPT))
-        return Step(reading.intent, text, values | reading.options, unplaced, chances, place_in(frame))
+        return Step(reading.intent, text, values | reading.options, unplaced, chances, place_in(frame), spans)

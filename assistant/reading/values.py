@@ -1,7 +1,7 @@
 """From words of the message to the value of an argument. No value has any other source."""
 
 import re
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 from assistant.dates.numbers import read_number
@@ -11,6 +11,8 @@ from assistant.reading.sentence import Indices, Sentence
 from assistant.text import is_han
 
 _UNIT = re.compile(r"(?<=\d)(?!k$)[a-z]+$|-[a-z]+$", re.IGNORECASE)  # "k" may be a thousand
+_MINUS = re.compile(r"(?:(?<![0-9A-Za-z-])[-−]|\bminus |零下)$")
+LONGEST_ANSWER = 12  # words
 
 
 def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
@@ -28,6 +30,8 @@ def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
         text += _joiner(kind, sentence, gap, run) + run
     if kind in {Kind.INTEGER, Kind.NUMBER}:
         number = number_in(text)
+        if number and _MINUS.search(sentence.text[: sentence.words[inner[0]].start]):
+            number = -number
         if number is not None and float(number).is_integer():
             return int(number)
         return number if kind is Kind.NUMBER else None
@@ -56,3 +60,13 @@ def whole_value(kind: Kind, text: str) -> Any:
     """The value of a message that holds nothing else."""
     sentence = Sentence(text)
     return value_of(kind, sentence, tuple(range(len(sentence))))
+
+
+def sole_number(kind: Kind, text: str) -> Any:
+    """The one number in a short message, whatever words stand around it."""
+    sentence = Sentence(text)
+    pairs = combinations(range(min(len(sentence), LONGEST_ANSWER) + 1), 2)
+    ranges = (range(*pair) for pair in pairs if sentence.folded[pair[1] - 1] not in {"a", "an", *EDGE_MARKS})
+    numbers = [{*words} for words in ranges if value_of(Kind.NUMBER, sentence, tuple(words)) is not None]
+    whole = [words for words in numbers if not any(words < other for other in numbers)]
+    return value_of(kind, sentence, tuple(sorted(whole[0]))) if len(whole) == 1 else None
