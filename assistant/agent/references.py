@@ -22,7 +22,7 @@ def pointed_items(tool: Tool, call: Call, dialogue: Dialogue) -> Sequence[Item]:
     reference, place, focus, shown = tool.argument_of(Kind.REFERENCE), call.points.get("place"), dialogue.focus, dialogue.shown
     if not reference or reference in call.said:
         return []
-    if "those" in call.points:
+    if "those" in call.points and (shown or tool.argument_of(Kind.PERIOD) not in call.said):
         if not (shown or focus):
             raise NotFound(say(dialogue.language, "nothing_listed"))
         return shown or [*filter(None, [focus])]

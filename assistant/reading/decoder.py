@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from assistant.dates.pieces import parse
-from assistant.plugin.parameters import TIME_KINDS
+from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reading import network
-from assistant.reading.heads import OUTSIDE, Floats, Heads
+from assistant.reading.heads import OUTSIDE, Floats, Heads, Input
 from assistant.reading.intents import ANSWER, NONE, Intent
 from assistant.reading.network import Seam
 from assistant.reading.sentence import Indices, Sentence
+from assistant.reading.store import unstored
 
 DOUBTFUL = 3  # the least certain boundaries, or words of a time, that are tried both ways
 UNLIKELY = -5.0  # a choice this many nats behind the best is not tried
@@ -21,6 +22,7 @@ RIVALS = 3  # intents that are tried for each request
 SLOT_WEIGHT = 0.3  # of the words' log-probabilities, beside the intent's
 # In nats.
 UNREADABLE_TIME = -2.0
+UNKNOWN_NAME = -1.5  # for a change to an item of which the user has stored no word
 FURTHER_REQUEST = 1.0  # a seam's chance is spread over the words near it, and each request pays for its own intent
 ONE_IN_TWO = -3.0  # for neighbours with one intent and no slot in common, which are halves of one request
 
@@ -34,10 +36,11 @@ class Reading(NamedTuple):
     options: dict[str, Any]
     chances: dict[str, float]
     evidence: tuple[float, float, float, float]  # log-probabilities: intent, all words, least sure word, options
+    fit: float = 0  # with the user's data
 
     @property
     def score(self) -> float:
-        return self.evidence[0] + SLOT_WEIGHT * self.evidence[1]
+        return self.evidence[0] + SLOT_WEIGHT * self.evidence[1] + self.fit
 
 
 class Decoder:
@@ -47,10 +50,11 @@ class Decoder:
     """
 
     def __init__(
-        self, heads: Heads, intents: Mapping[str, Intent], sentence: Sentence, words: Floats, among: Collection[str] = ()
+        self, heads: Heads, intents: Mapping[str, Intent], sentence: Sentence, message: Input, among: Collection[str] = ()
     ) -> None:
-        self._heads, self._intents, self._sentence, self._words, self._among = heads, intents, sentence, words, among
-        self._seams = network.seams(np, heads.weights, words)
+        self._heads, self._intents, self._sentence, self._among = heads, intents, sentence, among
+        self._words, self._unstored = heads.encode(message), unstored(message.stored)
+        self._seams = network.seams(np, heads.weights, self._words)
         self.request = cache(self._request)
 
     def best(self) -> tuple[list[Reading], Floats]:
@@ -117,7 +121,9 @@ class Decoder:
         chosen = scores[np.arange(len(tags)), tags]
         options, certainty = self._options(intent, network.options(heads.weights, pooled, one_hot)[0])
         evidence = float(np.log(chances[name])), float(chosen.sum()) + penalty, float(chosen.min()), certainty
-        return Reading(name, words, slots, options, chances, evidence)
+        names = (own for slot, own in slots.items() if intent.writes and intent.slots[slot] is Kind.REFERENCE)
+        fit = UNKNOWN_NAME * sum(self._unstored[list(own)].all() for own in names)
+        return Reading(name, words, slots, options, chances, evidence, float(fit))
 
     def _readable(self, tags: Any, scores: Floats, time: int, offset: int) -> Any:
         """The likeliest tags whose time the grammar reads, if any."""

@@ -32,7 +32,7 @@ def answers(heads: Heads, intents: Mapping[str, Intent], lessons: Sequence[Lesso
     found = []
     for lesson in lessons:
         sentence, parts = Sentence(lesson.message.text), lesson.message.parts
-        readings, evidence = Decoder(heads, intents, sentence, heads.encode(situations.around(lesson))).best()
+        readings, evidence = Decoder(heads, intents, sentence, situations.around(lesson)).best()
         same = [each.intent for each in readings] == [part.intent for part in parts]
         spans = map(range, lesson.starts, [*lesson.starts[1:], len(sentence)])
         serves = same and all(

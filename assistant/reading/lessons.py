@@ -29,8 +29,8 @@ STORES, TITLES = 40, 70  # made up for each language, and in each
 NO_STORE = 0.15  # as in a dry run or a new home
 NAME_NOT_STORED = 0.06
 ADDED_AGAIN, ADDED_ALIKE = 0.04, 0.3  # a stored title is that of the addition, or shares some of its words
-SWAPPED = 0.25  # of the values, for that of another lesson
-FOLLOWED = 0.1  # of the lessons, by a later request of another
+SWAPPED = 0.35  # of the values, for that of another lesson
+FOLLOWED = 0.12  # of the lessons, by a later request of another
 IN_CONVERSATION, UNDER_A_QUESTION = 0.3, 0.15
 
 

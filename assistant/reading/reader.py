@@ -53,7 +53,7 @@ class Reader:
         stored = (store or Store()).marks(sentence.stems)
         message = Input(Features.of(sentence), self.heads.basis.packed(states), stored, context)
         intents = {name: each for name, each in self.intents.items() if name != ANSWER or context in ASKED}
-        decoder = Decoder(self.heads, intents, sentence, self.heads.encode(message), frozenset(among))
+        decoder = Decoder(self.heads, intents, sentence, message, frozenset(among))
         readings, evidence = decoder.best()
         confidence = float(np.exp(-np.logaddexp(0, -evidence @ self.heads.calibration)))
         if self._plugins:

@@ -48,3 +48,9 @@ class Store:
             for kind, features in best.items():
                 rows[index, FEATURES * kind : FEATURES * (kind + 1)] = features
         return rows
+
+
+def unstored(marks: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """For each word, whether there is a store and no title in it has that word."""
+    known: NDArray[np.bool_] = (marks[:, -1] > 0) & ~marks[:, :-1].any(axis=1)
+    return known

@@ -19,11 +19,12 @@ from assistant.reading.states import Basis
 from assistant.reading.vectors import word_table
 
 WORDS_PER_STEP = 640
-RATE, GRAM_RATE, DECAY = 2e-3, 8e-3, 0.05  # of AdamW, at the peak of one cycle
+RATE, GRAM_RATE, DECAY = 2.5e-3, 6e-3, 0.15  # of AdamW, at the peak of one cycle
 FEWEST_SIGHTINGS = 3  # of an n-gram that gets a vector
 SINGLES_SHARE = 0.3  # of the tools' own examples in each epoch: whole messages are nearer to what people write
 # Dropout. A message loses all its states now and then, so that the network also reads with a model that is new to it.
-DROPPED_UNITS, DROPPED_STATES, DROPPED_GRAMS, WITHOUT_STATES = 0.12, 0.25, 0.3, 0.12
+DROPPED_UNITS, DROPPED_STATES, DROPPED_GRAMS, WITHOUT_STATES = 0.2, 0.4, 0.45, 0.1
+DROPPED_WORDS = 0.1  # that lose their spelling; as many again lose their state
 SMOOTHING = 0.02  # of the intents
 SLOT_WEIGHT = 0.5
 
@@ -101,10 +102,14 @@ class Trainer:
         weights = self._heads.weights
         batch = self._heads.batch([self._situations.around(lesson) for lesson in group])
         with_states = (self._noise.random(len(group)) > WITHOUT_STATES).repeat(max(batch.sizes))
+        with_states &= self._noise.random(len(with_states)) > DROPPED_WORDS
+        spelt = (self._noise.random(len(with_states)) > DROPPED_WORDS)[:, None]
+        vectors = batch.marks[:, : word_table().width]
+        vectors[:] = self._dropped(vectors) * spelt
         batch = batch._replace(states=self._dropped(batch.states, DROPPED_STATES) * with_states[:, None])
         # Only the rows of the n-grams in this batch are differentiated and moved.
         rows, places = np.unique(batch.grams, return_inverse=True)
-        kept = self._dropped(np.ones(places.size, np.float32), DROPPED_GRAMS)
+        kept = self._dropped(np.ones(batch.grams.shape, np.float32) * spelt, DROPPED_GRAMS).ravel()
         lookup = csr_array((kept, places.ravel(), np.arange(0, places.size + 1, features.GRAMS)))
         fixed = weights | {"grams": lookup @ weights["grams"][rows]}
         targets = self._targets(group, max(batch.sizes))
@@ -143,7 +148,8 @@ class Trainer:
         )
         return total / 32
 
-    def _dropped(self, x: Any, share: float = DROPPED_UNITS) -> Any:
+    def _dropped(self, x: Any, share: float = 0) -> Any:
+        share = share or DROPPED_UNITS
         return x * ((self._noise.integers(256, size=x.shape, dtype=np.uint8) >= 256 * share) / np.float32(1 - share))
 
     def _targets(self, group: Sequence[Lesson], size: int) -> Targets:

@@ -13,8 +13,7 @@ from .entries import DAY, EVENT, Entry
 from .store import Store
 from .words import Words
 
-IMMINENT = DAY + DAY // 2  # an event this near is the one on the user's mind…
-DISTANT = 4 * DAY  # …if its rival comes this much later
+DISTANT = 4 * DAY  # an event stands out if its rival comes this much later
 A_WEEK = 7 * DAY
 
 
@@ -67,8 +66,8 @@ def _named_day(time: When | None) -> datetime | None:
 
 def _stands_out(store: Store, said: set[str], events: Sequence[Entry]) -> bool:
     """Of several games, "the game" is the next one."""
-    near = A_WEEK if said <= vocabulary.ACTIVITIES.keys() else IMMINENT
-    return events[0].at - store.now <= near and events[1].at - events[0].at >= DISTANT
+    is_activity = said <= vocabulary.ACTIVITIES.keys()
+    return is_activity and events[0].at - store.now <= A_WEEK and events[1].at - events[0].at >= DISTANT
 
 
 def _ask(store: Store, found: Sequence[Entry], *, narrowed: bool) -> Entry:
