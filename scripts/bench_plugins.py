@@ -17,7 +17,7 @@ from assistant.plugin.examples import Example, ExampleSet
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.plugin.registry import load_tools
 from assistant.reading import corpus
-from assistant.reading.intents import NONE
+from assistant.reading.intents import KEEP, NONE
 from assistant.reading.plan import Step
 from assistant.reading.reader import Reader
 from assistant.reading.school import School
@@ -76,7 +76,8 @@ def measure(
         if [step.intent for step in steps] == [name]:
             routed += 1
             whole += is_right(reader.tools[name], example, steps[0])
-    declined = sum(not requests_in(reader, text) for text in off_topic)
+    reached = [{step.intent for step in requests_in(reader, text)} for text in off_topic]
+    declined, taken = reached.count(set()), sum(not names <= {*reader.heads.labels.intents} for names in reached)
     kept = sum(
         [step.intent for step in reader.read(each.text, each.context).steps] == [part.intent for part in each.parts]
         for each in built_in
@@ -84,8 +85,8 @@ def measure(
     milliseconds = 1000 * (time.perf_counter() - start) / (len(requests) + len(off_topic) + len(built_in))
     print(
         f"{len(reader.tools)} tools: of {len(requests)} requests to plugins, right tool {routed}, wholly right {whole}; "
-        f"off-topic declined {declined / len(off_topic):.1%}; built-in right {kept / len(built_in):.1%}; "
-        f"{milliseconds:.0f} ms each"
+        f"of {len(off_topic)} off-topic requests and refusals, declined {declined / len(off_topic):.1%}, "
+        f"taken by a plugin {taken / len(off_topic):.1%}; built-in right {kept / len(built_in):.1%}; {milliseconds:.0f} ms each"
     )
 
 
@@ -93,7 +94,8 @@ def main(file: Path = CASES, built_in: int = 200, model: str | None = None) -> N
     """With no plugins, with those that have requests, and with all. Some off-topic requests are then on a subject."""
     cases, settings = read_cases(file), Settings.load()
     requests = [(name, Example.parse(line)) for name, case in cases.items() for line in case.get("requests", ())]
-    off_topic = [each.text for each in ExampleSet(NONE, corpus.FOLDER.with_name("examples")).held_out[1::2]]
+    acts = (ExampleSet(act, corpus.FOLDER.with_name("examples")) for act in (NONE, KEEP))
+    off_topic = [each.text for examples in acts for each in examples.held_out[1::2]]
     written = [each for path in sorted(corpus.FOLDER.glob("*.txt")) for each in corpus.read_file(path)]
     own = [each for each in written if each.held_out and all(part.intent != NONE for part in each.parts)]
     own = random.Random(0).sample(own, min(built_in, len(own)))

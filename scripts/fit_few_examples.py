@@ -32,7 +32,7 @@ from assistant.reading.intents import ACTS, KEEP, NONE, intents_of
 from assistant.reading.likeness import FRAME, JUDGES_FILE, Rows, Words, choices_of, declared_lines, fitted, marked
 from assistant.reading.sentence import Sentence
 from assistant.reading.spans import Spans
-from assistant.reading.states import Basis, word_states
+from assistant.reading.states import word_states
 from assistant.reading.subjects import Gist, Subject, Subjects, chances_from
 from assistant.reading.vectors import UNKNOWN, word_table
 from assistant.reporting import Silent
@@ -48,8 +48,15 @@ MOST_ROWS = 200  # of a lesson
 OPENERS = {".", "to", "you", "please", "i", "我", "请", "要", "想"}
 ARTICLES = {"the", "a", "an", "my", "的", "个", "把"}
 WRAPPERS = {  # that make a request into something else
-    "en": ["don't {}", "no need to {}", "remind me to {} tomorrow", "remind me at 5 to {}", "note: {}"]
-    + ["add {} to my todo list", "make a note that says {}"],
+    "en": [
+        "don't {}",
+        "no need to {}",
+        "remind me to {} tomorrow",
+        "remind me at 5 to {}",
+        "note: {}",
+        "add {} to my todo list",
+        "make a note that says {}",
+    ],
     "zh": ["不要{}", "先别{}", "明天提醒我{}", "记一下：{}"],
 }
 
@@ -128,12 +135,12 @@ def lacking_a_value(line: Line) -> Line:
     return line._replace(sentence=sentence, rows=line.rows[kept]) if 0 < len(sentence) == kept.sum() - 1 else line
 
 
-def span_lessons(pool: Pool, basis: Basis) -> Iterator[Lesson]:
+def span_lessons(pool: Pool, heads: Heads) -> Iterator[Lesson]:
     shown, asked = episode(pool, rng.random() < POOR_STATES)
-    subject = Subject(pool.tool, shown, basis)
+    subject = Subject(pool.tool, shown, heads)
     for sentence, rows, *_ in (lacking_a_value(line) if rng.random() < 0.1 else line for line in asked):
         said = Words(rows)
-        spans = Spans(pool.tool, subject.known(Gist(said, basis)), sentence, range(len(sentence)), said)
+        spans = Spans(pool.tool, subject.known(Gist(said, heads.gists)), sentence, range(len(sentence)), said)
         for name in spans.names:
             parameter, (candidates, clues) = pool.tool.parameters[name], spans.clues(name)
             wanted = np.flatnonzero(rows["role"] == list(pool.tool.parameters).index(name)).tolist()
@@ -234,7 +241,7 @@ def all_fitted(
     others += lines([Example(rng.choice(WRAPPERS[each.language]).format(each.text)) for each in requests])
     rounds = (False, False, True)
     arrays = fit_subjects([each for poor in rounds for each in subject_lessons(pools, others, heads, poor)])
-    spans = [each for own in pools * ROUNDS + built_in * (ROUNDS // 2) for each in span_lessons(own, heads.gists)]
+    spans = [each for own in pools * ROUNDS + built_in * (ROUNDS // 2) for each in span_lessons(own, heads)]
     return arrays | fit_spans(spans)
 
 

@@ -94,10 +94,8 @@ def declared_lines(tool: Tool) -> list[Example]:
     for name, parameter in tool.parameters.items():
         if parameter.kind in NUMBER_KINDS:
             lines.append(Example(f"2 {name}".replace("_", " "), (Mark(name, 0, 1),)))
-        for said, choice in (
-            [(name, "true")] if parameter.kind is Kind.FLAG else zip(*[parameter.choices] * 2, strict=True)
-        ):
-            lines.append(Example(said.replace("_", " "), (Mark(f"{name}={choice}", 0, len(said)),)))
+        for said in [name] if parameter.kind is Kind.FLAG else filter(str.strip, parameter.choices):
+            lines.append(Example(said.replace("_", " "), (Mark(name, 0, len(said)),)))
     return lines
 
 
@@ -106,6 +104,7 @@ class Words:
         self.rows = rows
         self.is_end = rows["traits"][:, END]
         self.is_word = ~(self.is_end | rows["traits"][:, MARK])
+        self.marks = rows["number"], rows["traits"][:, IN_TIME]
         self.starts = np.flatnonzero(np.roll(self.is_end, 1))  # of the lines
         known = (rows["entry"] != UNKNOWN) & ~rows["number"]
         self._known = known
@@ -148,6 +147,6 @@ def unit(vectors: Any) -> Any:
 @lru_cache(4096)
 def _number(word: str) -> float | None:
     """Also of a word that, like "hundred", is only part of a number."""
-    if word in {"a", "an"}:
+    if word in {"a", "an", "几"}:
         return None
     return number_in(word) if number_in(word) is not None else number_in(f"1 {word}")

@@ -9,7 +9,7 @@ import numpy as np
 from assistant.dates.pieces import parse
 from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
-from assistant.reading.likeness import FRAME, IN_TIME, NUMBER_KINDS, Words, choices_of, judge
+from assistant.reading.likeness import FRAME, NUMBER_KINDS, Words, choices_of, judge
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.values import value_of
 
@@ -150,15 +150,15 @@ class Spans:
     def _together(self, filling: Filling) -> float:
         """How much likelier the arguments are for their order, and for leaving no number or piece of a time over."""
         score, taken = 0.0, np.zeros(len(self._said.rows), bool)
-        for name, span in filling.items():
+        for span in filling.values():
             taken[np.array(span.words) - self._within.start] = True
         for first, second in combinations(filling, 2):
             score += USUAL_ORDER * self._precedes(first, second) * (1 if filling[first] < filling[second] else -1)
-        kinds, rows = {self._tool.parameters[name].kind for name in self.names}, self._said.rows
+        kinds, (numbers, times) = {self._tool.parameters[name].kind for name in self.names}, self._said.marks
         if kinds & NUMBER_KINDS:
-            score -= SPARE_NUMBER * (rows["number"] & ~np.roll(rows["number"], 1) & ~taken).sum()
+            score -= SPARE_NUMBER * (numbers & ~np.roll(numbers, 1) & ~taken).sum()
         if kinds & TIME_KINDS:
-            score -= SPARE_TIME * (rows["traits"][:, IN_TIME] & ~taken).sum()
+            score -= SPARE_TIME * (times & ~taken).sum()
         return score
 
     def _precedes(self, first: str, second: str) -> float:

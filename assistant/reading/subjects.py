@@ -8,11 +8,12 @@ import numpy as np
 from assistant.plugin import Tool
 from assistant.reading.heads import Heads
 from assistant.reading.intents import ACTS, KEEP
-from assistant.reading.likeness import FRAME, IN_TIME, Rows, Words, choices_of, fitted, unit
+from assistant.reading.likeness import FRAME, Rows, Words, choices_of, fitted, unit
 from assistant.reading.states import Basis
 
 COMPARED = 8  # examples; of more, those nearest to the request
-FITTED_AMONG = 60  # tools
+OPENING = 3  # words
+EVEN_AMONG = 25  # tools; with fewer each is likelier than was fitted, and with more less so
 SHRINKAGE = 0.4  # of the covariance, towards the identity
 
 
@@ -32,9 +33,9 @@ class Gist:
 
 
 class Subject:
-    def __init__(self, tool: Tool, lines: Sequence[Rows], basis: Basis) -> None:
-        self.tool, self._lines = tool, lines
-        self._gist = Gist(words := Words(np.concatenate(lines)), basis)
+    def __init__(self, tool: Tool, lines: Sequence[Rows], heads: Heads) -> None:
+        self._lines, self._intents = lines, [heads.labels.intents[rows["intent"][0]] for rows in lines]
+        self._gist = Gist(words := Words(np.concatenate(lines)), heads.gists)
         worded = [role for role, each in enumerate(tool.parameters.values()) if choices_of(each)]
         self._in_frame = np.isin(words.rows["role"], [FRAME, *worded])
         self._declared = words.rows["declared"][words.starts]
@@ -46,25 +47,24 @@ class Subject:
         chosen = sorted({*np.flatnonzero(self._declared).tolist(), *order[:COMPARED], *shown.values()})
         return Words(np.concatenate([self._lines[at] for at in chosen]))
 
-    def clues(self, request: Gist, chances: Any) -> tuple[list[float], list[float]]:
+    def clues(self, request: Gist, chances: Mapping[str, float]) -> tuple[list[float], list[float]]:
         """That it is on the subject; and that it is no refusal, note or reminder of it. `chances` are the network's."""
-        own, said, near = self._gist.words, request.words, self._nearest(request)[:COMPARED]
-        compared = [0, 1, *near]  # with the name and the description
-        lines = self._gist.lines[compared]
+        own, said, nearest = self._gist.words, request.words, self._nearest(request)[:COMPARED]
+        lines = self._gist.lines[[0, 1, *nearest]]  # with the name and the description
         nearness = unit(lines.sum(axis=0)) @ request.lines[0]
         tightness = (unit(lines.sum(axis=0) - lines) * lines).sum(axis=1).mean()
-        length = np.log(said.weight.sum() + 0.3)
-        in_frame = np.maximum.reduceat(said.by_wording(own) * self._in_frame, own.starts, axis=1)[:, compared]
-        clues = [1, nearness, tightness, nearness * length, (in_frame.mean(axis=1) * said.weight).max()]
-        for has, says in zip(
-            *((each.rows["number"], each.rows["traits"][:, IN_TIME]) for each in (own, said)), strict=True
-        ):
-            habit = np.logical_or.reduceat(has, own.starts)[near].mean()
-            clues += [habit * (not says.any()), (1 - habit) * says.any()]
-        foreign = said.leanings * (1 - in_frame.max(axis=1, keepdims=True))
+        likeness = said.by_wording(own) * self._in_frame
+        key_word = (likeness * own.weight * said.weight[:, None]).max()
+        near = [1, nearness, tightness, nearness * np.log(said.weight.sum() + 0.3), key_word]
+        for has, says in zip(own.marks, said.marks, strict=True):
+            habit = np.logical_or.reduceat(has, own.starts)[nearest].mean()
+            near += [habit * (not says.any()), (1 - habit) * says.any()]
         # Where the network takes the examples for a built-in tool too, its verdict on the request says little.
-        agreement = chances[own.rows["intent"][own.starts[near]]].mean()
-        return clues, [np.sqrt(agreement), 1, *foreign.max(axis=0), *foreign[:3].max(axis=0)]
+        agreement = np.sqrt(np.mean([chances.get(self._intents[at], 0) for at in nearest]))
+        contested = _claimed(chances) * (1 - agreement)
+        near += [agreement, contested, np.log(1.02 - max(chances.values()))]
+        foreign = said.leanings * (1 - likeness.max(axis=1, keepdims=True))
+        return near, [1, *foreign.max(axis=0), foreign[:OPENING, 0].max(), contested, chances[KEEP]]
 
     def _nearest(self, request: Gist) -> Any:
         order = np.argsort(-self._gist.lines @ request.lines[0])
@@ -74,7 +74,7 @@ class Subject:
 class Subjects:
     def __init__(self, heads: Heads, lines: Mapping[Tool, Sequence[Rows]]) -> None:
         self.tools, self._heads = {tool.name: tool for tool in lines}, heads
-        self._subjects = {tool.name: Subject(tool, own, heads.gists) for tool, own in lines.items()}
+        self._subjects = {tool.name: Subject(tool, own, heads) for tool, own in lines.items()}
 
     def gist(self, words: Words) -> Gist:
         return Gist(words, self._heads.gists)
@@ -84,19 +84,13 @@ class Subjects:
 
     def clues(self, request: Gist, chances: Mapping[str, float]) -> tuple[Any, Any]:
         """Both kinds, with a row for each tool."""
-        ordered = np.array([chances.get(name, 0) for name in self._heads.labels.intents])
-        near, meant = map(
-            np.array, zip(*(each.clues(request, ordered) for each in self._subjects.values()), strict=True)
-        )
-        claimed = _claimed(chances)
-        return near, np.column_stack(
-            [meant, claimed * (1 - meant[:, 0]), np.tile([claimed, chances[KEEP]], (len(meant), 1))]
-        )
+        near, meant = zip(*(each.clues(request, chances) for each in self._subjects.values()), strict=True)
+        return np.array(near), np.array(meant)
 
     def chances(self, request: Gist, chances: Mapping[str, float]) -> dict[str, float]:
         """`chances` are the network's. The fewer the tools, the more each can expect of what it leaves unclaimed."""
         near, meant = self.clues(request, chances)
-        share = (1 - _claimed(chances)) * np.log(FITTED_AMONG / (len(self.tools) + 6))
+        share = (1 - _claimed(chances)) * np.log(EVEN_AMONG / (len(self.tools) + 2))
         own = chances_from(np, near @ fitted()["near"] + share, meant @ fitted()["meant"])
         return dict(zip(self.tools, own.tolist(), strict=True))
 
@@ -107,4 +101,4 @@ def chances_from(xp: Any, near: Any, meant: Any) -> Any:
 
 
 def _claimed(chances: Mapping[str, float]) -> float:
-    return sum(chance for name, chance in chances.items() if name not in ACTS)
+    return max((chance for name, chance in chances.items() if name not in ACTS), default=0)
