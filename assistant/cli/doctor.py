@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import typer
+from rich.cells import cell_len
 
 from assistant import discovery, environment, weights
 from assistant.cli.output import JsonFlag, show, show_json
 from assistant.cli.root import new_app
+from assistant.cli.words import language, say, translated
 from assistant.errors import AssistantError, Exit
 from assistant.plugin.hooks import Glance, Job
 from assistant.plugin.registry import load, load_tools
@@ -37,7 +39,7 @@ def doctor(as_json: JsonFlag = False) -> None:
         findings = [Finding("Settings", str(environment.config_file()))]
     except (AssistantError, OSError) as error:
         settings = Settings.usable()[0]
-        fix = "Run `assistant config edit`. The checks below use the last good settings."
+        fix = say("settings.fix")
         findings = [Finding("Settings", str(error), "fault", fix)]
     for subject, examine in CHECKS.items():
         try:
@@ -48,16 +50,20 @@ def doctor(as_json: JsonFlag = False) -> None:
         show_json([finding._asdict() for finding in findings])
     else:
         for subject, detail, state, fix in findings:
-            lead = f"{state:<6}{subject:<11}"
-            show(lead + f"{detail}\n{fix}".strip().replace("\n", "\n" + " " * len(lead)))
+            lead = _padded(translated(state), 6) + _padded(translated(subject), 11)
+            show(lead + f"{detail}\n{fix}".strip().replace("\n", "\n" + " " * cell_len(lead)))
     raise typer.Exit(Exit.FAILED if any(finding.state == "fault" for finding in findings) else Exit.DONE)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
 
 
 def _clock(settings: Settings) -> Iterator[Finding]:
     now = environment.now()
     detail = f"{now:%Y-%m-%d %H:%M}, {now.tzinfo}"
     if os.environ.get("ASSISTANT_NOW"):
-        yield Finding("Clock", f"It stands still at {detail}.", "note", "Unset ASSISTANT_NOW.")
+        yield Finding("Clock", say("clock.still", time=detail), "note", say("clock.fix"))
     else:
         yield Finding("Clock", detail)
 
@@ -69,18 +75,17 @@ def _engine(settings: Settings) -> Iterator[Finding]:
         yield Finding("Backend", str(error), "fault")
         return
     gpu = supports_gpu()
-    build = f"llama-cpp-python {version('llama-cpp-python')} {'with' if gpu else 'without'} GPU offload"
+    build = say("backend.gpu" if gpu else "backend.cpu", version=version("llama-cpp-python"))
     build += f", Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     if impossible := settings["model.device"] == "gpu" and not gpu:
-        fix = "model.device is gpu. Run `assistant config set model.device auto`, or install a GPU build."
-        yield Finding("Backend", build, "fault", fix)
+        yield Finding("Backend", build, "fault", say("backend.fix"))
     else:
         yield Finding("Backend", build)
     cores = default_threads()
     threads = settings["model.threads"] or cores
-    detail = f"{threads}, where this machine suits {cores}"
+    detail = say("threads", threads=threads, cores=cores)
     if threads > cores:
-        yield Finding("Threads", detail, "note", "More is slower. Run `assistant config unset model.threads`.")
+        yield Finding("Threads", detail, "note", say("threads.fix"))
     else:
         yield Finding("Threads", detail)
     if not impossible:
@@ -92,15 +97,15 @@ def _model(settings: Settings) -> Finding:
 
     try:
         if (model := weights.in_use(settings)) is None:
-            detail = f"{settings['model.name'] or 'A model'} is not installed, so the first request must download it."
-            return Finding("Model", detail, "fault", "Run `assistant models download`.")
+            detail = say("model.absent", name=settings["model.name"] or say("model.any"))
+            return Finding("Model", detail, "fault", say("model.fix"))
         if not model.verify():
             raise model.damaged()
         engine = Engine(model.path, settings, Silent())
     except AssistantError as error:
         return Finding("Model", str(error), "fault")
     engine.close()
-    return Finding("Model", f"{model.label} loads on the {engine.device}{_learning(model)}")
+    return Finding("Model", say("model.loads", name=model.label, device=engine.device, learning=_learning(model)))
 
 
 def _learning(model: weights.Installed) -> str:
@@ -108,9 +113,9 @@ def _learning(model: weights.Installed) -> str:
 
     school = School(model)
     if not (progress := school.progress()):
-        return ", and has learnt all the examples"
-    state = "is learning in the background" if school.is_studying else "goes on learning after the next request"
-    return f", and {state} ({progress[0].lower()}: {progress[1]:.0%}). `assistant tune` finishes that now."
+        return say("model.learnt")
+    state = say("model.learning" if school.is_studying else "model.will_learn")
+    return say("model.progress", state=state, stage=translated(progress[0]).lower(), share=progress[1])
 
 
 def _folders(settings: Settings) -> Iterator[Finding]:
@@ -133,10 +138,10 @@ def _folder(subject: str, folder: Path) -> Finding:
     """One that is not there yet is made when it is needed, so then its nearest parent must be writable."""
     existing = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
     if not existing.is_dir():
-        return Finding(subject, f"{existing} is not a folder.", "fault", "Move it out of the way.")
+        return Finding(subject, say("folder.none", path=existing), "fault", say("folder.none.fix"))
     if not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
-        fix = f"Run `chmod u+rwx {shlex.quote(str(existing))}`, or choose a folder of your own."
-        return Finding(subject, f"{existing} cannot be written to.", "fault", fix)
+        fix = say("folder.closed.fix", path=shlex.quote(str(existing)))
+        return Finding(subject, say("folder.closed", path=existing), "fault", fix)
     return Finding(subject, str(folder))
 
 
@@ -144,14 +149,14 @@ def _plugins(settings: Settings) -> Iterator[Finding]:
     tools, faults = load_tools(settings)
     faults = list(dict.fromkeys([*faults, *load(Job).faults, *load(Glance).faults]))
     names = ", ".join(source.name for source in discovery.sources())
-    yield Finding("Plugins", f"{len(tools)} tools from {names}\nYour own go in {environment.plugins_dir()}")
-    yield from (Finding("Plugins", fault, "fault", "Mend or remove it.") for fault in faults)
+    yield Finding("Plugins", say("plugins", count=len(tools), names=names, folder=environment.plugins_dir()))
+    yield from (Finding("Plugins", fault, "fault", say("plugins.fix")) for fault in faults)
 
 
 def _reminders(settings: Settings) -> Iterator[Finding]:
     from assistant.service import health
 
-    found = health.check()
+    found = health.check(language())
     yield Finding("Reminders", found.summary, "ok" if found.ok else "note", found.fix)
 
 

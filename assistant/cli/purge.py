@@ -10,6 +10,7 @@ import typer
 from assistant import environment
 from assistant.cli.output import show
 from assistant.cli.root import new_app
+from assistant.cli.words import say
 from assistant.errors import Exit
 from assistant.storage import journal, locked
 from assistant.storage.files import remove_leftovers
@@ -22,7 +23,7 @@ def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
     """Erase the undo journal, the log and saved conversations. Calendars and memos stay."""
     try:
         if not yes:
-            typer.confirm("Erase the history? Past changes can then no longer be undone.", abort=True, err=True)
+            typer.confirm(say("purge.question"), abort=True, err=True)
     except typer.Abort as error:  # declined, or nobody is there to answer
         raise typer.Exit(Exit.NOTHING_DONE) from error
     with locked():
@@ -35,4 +36,4 @@ def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
             index.unlink()
         if environment.history_dir().exists():
             shutil.rmtree(environment.history_dir())
-    show("The journal, the log and saved conversations are erased.")
+    show(say("purge.done"))

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from assistant import discovery
+from assistant.cli.help import HelpContext, speak_locally
 
 # Each is the `app` of the module of that name in this package.
 CORE_COMMANDS = {
@@ -15,7 +16,7 @@ CORE_COMMANDS = {
     "purge": "Erase the undo journal, the log and saved conversations.",
     "service": "Ring reminders while the chat is closed.",
     "models": "List, download and switch models.",
-    "tune": "Train an adapter for the model in use.",
+    "tune": "Have the model learn all the examples now.",
     "tools": "List, write, check and run tools.",
     "log": "Show how past requests were handled.",
     "config": "Show and change settings.",
@@ -31,6 +32,8 @@ def new_app(**options: Any) -> typer.Typer:
 class LazyGroup(TyperGroup):
     """Holds a placeholder for each command, and swaps in the real one when it is called."""
 
+    context_class = HelpContext
+
     def list_commands(self, ctx: Any) -> list[str]:
         self._add_placeholders()
         return list(self.commands)
@@ -42,7 +45,7 @@ class LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if command := _load(args[0]):
-            self.add_command(typer.main.get_command(command), args[0])
+            self.add_command(speak_locally(typer.main.get_command(command)), args[0])
         return super().resolve_command(ctx, args)
 
     def _add_placeholders(self) -> None:

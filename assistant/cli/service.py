@@ -7,6 +7,7 @@ import typer
 
 from assistant.cli.output import JsonFlag, note, show, show_json
 from assistant.cli.root import new_app
+from assistant.cli.words import language, say
 from assistant.errors import Exit
 
 app = new_app(help="Ring reminders while the chat is closed.", no_args_is_help=True)
@@ -30,10 +31,10 @@ def install() -> None:
     """Start the service now, and at every login."""
     from assistant.service import health, startup
 
-    show(f"The service is running, and {startup.install()} starts it at login.")
-    if not (state := health.check()).ok:
+    show(say("service.installed", file=startup.install()))
+    if not (state := health.check(language())).ok:
         note(f"{state.summary} {state.fix}")
-    if advice := health.trial():
+    if advice := health.trial(language()):
         note(advice)
 
 
@@ -43,9 +44,9 @@ def uninstall() -> None:
     from assistant.service import startup
 
     if not startup.uninstall():
-        note("The service is neither installed nor running.")
+        note(say("service.absent"))
         raise typer.Exit(Exit.NOTHING_DONE)
-    show("The service is stopped and removed. Reminders now ring only while the chat is open.")
+    show(say("service.removed"))
 
 
 @app.command()
@@ -53,7 +54,7 @@ def status(as_json: JsonFlag = False) -> None:
     """Say whether reminders will ring with the chat closed."""
     from assistant.service import health
 
-    state = health.check()
+    state = health.check(language())
     if as_json:
         found = {"running": state.running, "installed": state.installed is not None, "desktop": state.desktop}
         show_json(found | {"faults": state.faults} if state.faults else found)

@@ -9,11 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assistant import environment
+from assistant.plugin import Texts
 from assistant.plugin.presence import is_listening
 from assistant.service import startup
 from assistant.service.desktop import Desktop
 from assistant.settings import Settings
 from assistant.storage import cache
+from assistant.text import Language
+
+say = Texts(__file__)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Health:
     installed: Path | None  # the file that starts it at login
     desktop: bool  # whether notifications can be shown from here
     faults: Sequence[str] = ()  # of the settings, and of the jobs as they last ran
+    language: Language = "en"
 
     @property
     def ok(self) -> bool:
@@ -30,35 +35,31 @@ class Health:
     @property
     def summary(self) -> str:
         if not self.running:
-            return "The service is not running, so reminders ring only while the chat is open."
+            return say(self.language, "stopped")
         if not self.desktop:
-            return (
-                "The service is running, but no notification server answers, so reminders wait for the chat or `ask`."
-            )
+            return say(self.language, "no_desktop")
         if self.faults:
-            return "\n".join(["The service is running, but not all is well:", *self.faults])
-        if not self.installed:
-            return "The service is running, but will not start again at login."
-        return "The service is running, and starts at login."
+            return "\n".join([say(self.language, "faulty"), *self.faults])
+        return say(self.language, "well" if self.installed else "not_at_login")
 
     @property
     def fix(self) -> str:
         if not self.running and self.installed:
-            return "Run `assistant service install` to start it again; `assistant service run` shows its errors."
+            return say(self.language, "stopped.fix")
         if self.running and not self.desktop:
-            return "Log in to a desktop session, or start a notification server such as dunst or mako."
+            return say(self.language, "no_desktop.fix")
         if self.running and self.faults:
-            return "Mend that; `assistant doctor` may say how."
-        return "" if self.installed else "Run `assistant service install`."
+            return say(self.language, "faulty.fix")
+        return "" if self.installed else say(self.language, "not_at_login.fix")
 
 
-def check() -> Health:
+def check(language: Language = "en") -> Health:
     running, faults = is_listening("service"), []
     if running:
         if wrong := Settings.usable()[1]:
-            faults.append(f"{wrong} Reminders ring on the last good settings.")
+            faults.append(say(language, "last_good_settings", fault=wrong))
         faults += json.loads(cache.load(_failures_file()) or "[]")
-    return Health(running, startup.installed(), asyncio.run(Desktop().reachable()), faults)
+    return Health(running, startup.installed(), asyncio.run(Desktop().reachable()), faults, language)
 
 
 def record(failures: Mapping[str, str]) -> None:
@@ -66,17 +67,14 @@ def record(failures: Mapping[str, str]) -> None:
     cache.save(_failures_file(), json.dumps(list(dict.fromkeys(filter(None, failures.values())))).encode())
 
 
-def trial() -> str:
+def trial(language: Language = "en") -> str:
     """Where delivery cannot be known, send a notification, and return what to do if the user did not see it."""
     if (desktop := Desktop()).confirms:
         return ""
     with suppress(OSError):
-        asyncio.run(desktop.show("Assistant", "Reminders will appear like this."))
+        asyncio.run(desktop.show("Assistant", say(language, "trial")))
     sender = "Script Editor" if sys.platform == "darwin" else "Assistant"
-    return (
-        f"A test notification was sent. If none appeared, allow {sender} under Notifications in the system's settings. "
-        "This system does not tell whether one was shown, so the next chat or `ask` repeats each."
-    )
+    return say(language, "trial_sent", sender=sender)
 
 
 def _failures_file() -> Path:
