@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.agent.events import Call, Outcome, Status
 from assistant.plugin import Item, Option, Tool
-from assistant.text import Language
+from assistant.text import Language, language_of
 
 IDLE_LIMIT = timedelta(hours=1)
 
@@ -34,10 +34,13 @@ class Dialogue:
     memory: list[Any] = field(default_factory=list)  # a planner's own record of earlier turns, as JSON
     own_changes: Sequence[str] = ()  # the last requests here that changed something: "undo" reverses those unasked
 
-    def begin(self, now: datetime) -> None:
+    def begin(self, now: datetime, text: str = "") -> None:
         if self.at and abs(now - datetime.fromisoformat(self.at)) > IDLE_LIMIT:
             self.focus, self.shown, self.last, self.pending = None, (), None, None
-        self.at = now.isoformat()
+        self.at, opening = now.isoformat(), text[:500]
+        # An answer such as "2" or "Paris" does not change the language.
+        if any(map(str.isalpha, opening)) and not (self.pending and len(opening.split()) < 3 and opening.isascii()):
+            self.language = language_of(opening)
 
     def observe(self, tool: Tool, outcome: Outcome) -> None:
         items = outcome.result.items

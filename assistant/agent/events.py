@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from assistant.errors import Exit
 from assistant.plugin import Option, Preview, Question, Result, Risk
+from assistant.reading.plan import Step
 from assistant.storage.journal import new_request_id
 
 Fault = Literal["", "arguments", "timeout", "uncertain", "breaker", "error"]
@@ -45,6 +46,7 @@ class Confirmation:
     risk: Risk | None = None
     personal: bool = False  # only a person may approve it: not `--yes`, and not for always
     once: bool = False  # "Always allow" would not have covered it, so it is not offered
+    call: "Call | None" = None  # whoever is asked may answer with another call, to be made in its place
 
     @property
     def may_be_always(self) -> bool:
@@ -54,11 +56,13 @@ class Confirmation:
 @dataclass(frozen=True)
 class Request:
     text: str
-    confirm: Callable[[Confirmation], Consent] = lambda _: Consent.UNANSWERED
+    confirm: Callable[[Confirmation], "Consent | Call"] = lambda _: Consent.UNANSWERED
     dry_run: bool = False
     tool: str = "auto"  # or "required", "none", or a tool's name
     cancelled: Flag = field(default_factory=Flag)  # set it from any thread; nothing more is then changed
     id: str = field(default_factory=new_request_id)  # also the journal's name for its changes
+    call: "Call | None" = None  # made as it stands, and the text is not read
+    is_draft: bool = False  # it is still being typed, so it is only read: the model writes nothing
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class Planned:
     scores: Mapping[str, float] = field(default_factory=dict)  # the likeliest classes
     seconds: float = 0.0
     tokens: int = 0  # that the model wrote for this move; they count against the request's budget
+    steps: Sequence[Step] = ()  # how the reader took the message
 
 
 @dataclass(frozen=True)

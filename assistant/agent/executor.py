@@ -13,7 +13,7 @@ from assistant.agent.arguments import InvalidCall, completed, resolve
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Fault, Outcome, Request, Status
 from assistant.agent.guards import Cancelled, Guards, Resting
-from assistant.agent.permissions import Permit, Refused, permission
+from assistant.agent.permissions import Amended, Permit, Refused, permission
 from assistant.agent.references import calls_to_try, pointed_items, with_references, with_title_as_text
 from assistant.agent.times import anchor_of
 from assistant.errors import AssistantError, Conflict, NotFound, TimedOut, Uncertain
@@ -86,11 +86,13 @@ class Executor:
             if call.tool not in self.tools:
                 raise InvalidCall(f"There is no tool called {call.tool}.")
             outcome = self._first_that_finds(call)
+        except Amended as amended:
+            return self.execute(amended.call)
         except Exception as error:
             outcome = self._ended_by(error, Outcome(call, Status.FAILED, Result()))
         return replace(outcome, seconds=self.stopwatch.seconds - start)
 
-    def _confirm(self, confirmation: Confirmation) -> Consent:
+    def _confirm(self, confirmation: Confirmation) -> Consent | Call:
         try:
             with self.stopwatch.paused():
                 return self._ask_user(confirmation)
@@ -119,7 +121,7 @@ class Executor:
         tool = self.tools[call.tool]
         ctx, started = self._started.pop(id(call), (self._context(call), None))
         resolved = resolve(tool, call, ctx, anchor)
-        permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx, call.caveat)
+        permit = Permit(tool, permission(tool, call, self.settings), self.request, ctx, call)
         outcome = Outcome(call, Status.DONE, Result(), resolved.shown, resolved.missing)
         in_words = f"{tool.name}({', '.join(f'{name}: {value}' for name, value in resolved.shown.items())})"
         try:
@@ -137,6 +139,8 @@ class Executor:
                     self._ask_first(permit, values, in_words)
                     result = self._run_once(permit, values, started)
                 outcome = replace(outcome, result=result)
+        except Amended:
+            raise
         except Exception as error:
             outcome = self._ended_by(error, outcome)
         return replace(outcome, asks=permit.asks, decision=permit.decision)

@@ -47,17 +47,18 @@ class GuidedPlanner:
         if calls:
             steps = [step for step in steps[1:] if step.intent in self.tools]
         requests = [step for step in steps if step.intent in self.tools]
-        if refusal := self._doubt(requests, plan.confidence, language):
-            yield Planned([], "", first.chances, time.perf_counter() - start)
+        # A tool that the user has chosen is no guess.
+        if refusal := self._doubt(requests, 1 if request.tool in self.tools else plan.confidence, language):
+            yield Planned([], "", first.chances, time.perf_counter() - start, steps=plan.steps)
             yield refusal
             return
         calls = [*(calls or ()), *self._calls(requests, dialogue, plan.confidence >= SURE, language)]
-        if not calls and (first.intent == NONE or request.tool in self.tools):
+        if not (calls or request.is_draft) and (first.intent == NONE or request.tool in self.tools):
             if written := self._write_call(request.text):
                 yield replace(written, scores=first.chances, seconds=time.perf_counter() - start)
                 return
             calls = [] if request.dry_run else list(self._claimed(request.text, ctx))[:1]
-        yield Planned(calls, "", first.chances, time.perf_counter() - start)
+        yield Planned(calls, "", first.chances, time.perf_counter() - start, steps=plan.steps)
         left_out = [step.text for step in steps if step.intent == NONE]
         ignored = [words for step in requests if self.tools[step.intent].risk == "read" for words in step.unplaced]
         if not calls:

@@ -23,6 +23,14 @@ class Refused(Exception):
         self.status = status
 
 
+class Amended(Exception):
+    """The user wants this call in place of the one that they were asked about."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__()
+        self.call = call
+
+
 def permission(tool: Tool, call: Call, settings: Settings) -> Permission:
     chosen: Permission | None = settings["permissions"].get(tool.name)
     if chosen == "deny":
@@ -44,7 +52,7 @@ class Permit:
     level: Permission
     request: Request
     ctx: Context
-    caveat: str = ""  # the call's
+    call: Call
     answers: list[Consent] = field(default_factory=list)
 
     @property
@@ -74,12 +82,14 @@ class Permit:
     ) -> None:
         """Returns only on a yes."""
         tool, language = self.tool, self.ctx.language
-        doubts = list(filter(None, [self.caveat, caveat, say(language, "several", count=count) if count > 1 else ""]))
+        doubts = list(filter(None, [self.call.caveat, caveat, say(language, "several", count=count) if count > 1 else ""]))
         sentences = filter(None, [*doubts, caution, say(language, lead, action=ability(tool, language))])
         personal = bool(caution) or tool.risk == "irreversible"
         prompt = ("" if language == "zh" else " ").join(sentences)
-        confirmation = Confirmation(prompt, previews, tool.name, tool.risk, personal, once=bool(doubts))
-        self.answers.append(consent := self.request.confirm(confirmation))
+        confirmation = Confirmation(prompt, previews, tool.name, tool.risk, personal, bool(doubts), self.call)
+        if isinstance(consent := self.request.confirm(confirmation), Call):
+            raise Amended(consent)
+        self.answers.append(consent)
         if consent is Consent.UNANSWERED:
             raise Refused(Status.NEEDS_CONFIRMATION, unanswered(confirmation, language))
         if consent not in {Consent.YES, Consent.ALWAYS}:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from assistant import environment
 from assistant.agent import log
 from assistant.agent.conversations import Conversation
 from assistant.agent.dialogue import Dialogue
-from assistant.agent.events import Event, Finished, Note, Request, Status
+from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
 from assistant.agent.executor import Executor
 from assistant.agent.loop import Loop
 from assistant.writing.memory import remember
@@ -16,7 +17,10 @@ from assistant.errors import UsageError
 from assistant.inference.model import Model
 from assistant.plugin import Context, Texts, Tool
 from assistant.settings import Settings
-from assistant.text import language_of
+
+if TYPE_CHECKING:
+    from assistant.reading.reader import Reader
+    from assistant.reading.school import School
 
 say = Texts(__file__)
 
@@ -30,6 +34,8 @@ class Session:
     label: str  # NAME:LEVEL
     model: Model
     remembers: bool = False  # the planner is told of earlier turns
+    reader: "Reader | None" = None
+    school: "School | None" = None  # where the reader's model goes on learning
 
     def ask(self, request: Request, conversation: Conversation) -> Iterator[Event]:
         """Serve one request, and save it in the conversation unless it is a dry run."""
@@ -37,11 +43,7 @@ class Session:
         if request.tool not in {"auto", "required", "none", *tools}:
             raise UsageError(f"There is no tool called {request.tool}. `assistant tools` lists them.")
         settings, now = Settings.load(), environment.now()
-        dialogue.begin(now)
-        opening = request.text[:500]
-        # An answer such as "2" or "Paris" does not change the language.
-        if any(map(str.isalpha, opening)) and not (dialogue.pending and len(opening.split()) < 3 and opening.isascii()):
-            dialogue.language = language_of(opening)
+        dialogue.begin(now, request.text)
         executor = Executor(tools, settings, request, dialogue, now)
         plan = self._plan(executor.request, dialogue, Context(settings, now, dialogue.language, warnings=executor.warnings))
         events: list[Event] = []
@@ -60,5 +62,7 @@ class Session:
         pending, dialogue.pending = dialogue.pending, None
         if len(request.text) > LONGEST_REQUEST:
             yield Stop(Status.FAILED, say(ctx.language, "too_long", length=len(request.text), limit=LONGEST_REQUEST))
+        elif request.call:
+            yield Planned([request.call])
         else:
             yield from self.planner.plan(request, dialogue, pending, ctx)

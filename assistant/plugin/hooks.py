@@ -46,6 +46,7 @@ class Job:
 class Glance:
     function: Callable[[Context], Result]
     order: int
+    opening: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,9 @@ def job(*, every: float, standing: bool = False) -> Callable[[Callable[[Context]
     return lambda function: Job(function, every, standing)
 
 
-def glance(*, order: int) -> Callable[[Callable[[Context], Result]], Glance]:
-    """Fill a section of the side panel; the reply is its heading. It must be quick, and use no network."""
-    return lambda function: Glance(function, order)
+def glance(*, order: int, opening: bool = False) -> Callable[[Callable[[Context], Result]], Glance]:
+    """Fill a section of the side panel; the reply is its heading. It must be quick, and use no network.
+
+    An `opening` glance is shown in a new conversation instead.
+    """
+    return lambda function: Glance(function, order, opening)

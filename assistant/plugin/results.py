@@ -28,6 +28,7 @@ class Row(NamedTuple):
     text: str
     lead: str = ""  # a narrow first column, such as a time
     note: str = ""
+    urgent: bool = False  # it stands out, as what is overdue does
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Series:
 
     label: str
     values: Sequence[float]
+    ticks: Sequence[str] = ()  # a name for each value, such as its hour; as many are drawn as fit
 
     def plain(self) -> str:
         return ""
@@ -104,6 +106,7 @@ class Result:
     caveat: str = ""  # a sentence that makes the changes be asked about; unlike `caution`, `--yes` may answer
     output: bytes | None = None  # a file that a command writes to stdout; a terminal is shown it as text
     reverses: Mark | None = None  # what in the history the changes undo or redo
+    remark: str = ""  # a sentence of the reply that is worth knowing beforehand, such as a clash
 
     @property
     def text(self) -> str:

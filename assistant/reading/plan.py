@@ -15,6 +15,7 @@ class Step:
     unplaced: Sequence[str] = ()  # words that bear on it, and that no argument holds
     chances: Mapping[str, float] = field(default_factory=dict)  # of the likeliest intents, best first
     place: int | str | None = None  # "the second one" is 1, "the last" -1; or "other", or "it"
+    spans: Mapping[str, Sequence[tuple[int, int]]] = field(default_factory=dict)  # each slot's ranges of characters
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,11 @@ class Sentence:
 
     def runs(self, indices: Iterable[int]) -> list[str]:
         """The words as they were typed, one string for each unbroken run."""
+        return [self.text[start:end] for start, end in self.spans(indices)]
+
+    def spans(self, indices: Iterable[int]) -> list[tuple[int, int]]:
+        """The range of characters of each unbroken run."""
         chosen = set(indices)
         firsts = sorted(index for index in chosen if index - 1 not in chosen)
         lasts = sorted(index for index in chosen if index + 1 not in chosen)
-        return [self.text[self.words[a].start : self.words[b].end] for a, b in zip(firsts, lasts, strict=True)]
+        return [(self.words[a].start, self.words[b].end) for a, b in zip(firsts, lasts, strict=True)]

@@ -19,6 +19,7 @@ __all__ = [
     "Step",
     "last_request_id",
     "mark",
+    "redo",
     "set_aside_damage",
     "steps",
     "turning",
@@ -101,13 +102,22 @@ def mark(state: State, chosen: Sequence[Step]) -> Mark:
 
 def undo(*, only: str | None = None, request: str | None = None) -> list[str]:
     """Reverse the last step at once, and return its summaries. `only` refuses unless it is that request's."""
+    return _turn_last("done", only, request)
+
+
+def redo(*, request: str | None = None) -> list[str]:
+    """Reverse the last undo at once, and return its summaries."""
+    return _turn_last("undone", None, request)
+
+
+def _turn_last(state: State, only: str | None, request: str | None) -> list[str]:
     set_aside_damage()
-    if (step := next(steps("done"), None)) is None:
-        raise NotFound("There is nothing to undo.")
+    if (step := next(steps(state), None)) is None:
+        raise NotFound(f"There is nothing to {'undo' if state == 'done' else 'redo'}.")
     if only and step.request != only:
         raise Conflict("Something else has been changed since. Undo that first.")
-    changes, undone = turning([step])
-    journal.commit(changes, "", request or journal.new_request_id(), None, mark=undone)
+    changes, turned = turning([step])
+    journal.commit(changes, "", request or journal.new_request_id(), None, mark=turned)
     return step.summaries
 
 

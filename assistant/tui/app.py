@@ -38,10 +38,10 @@ class ChatApp(App[None]):
         self.register_theme(themes.LIGHT)
         self.theme = theme
         self.threads = Threads()
-        self._opener = opener
+        self._opener, self._reads_live = opener, bool(settings["chat.live_reading"])
 
     def get_default_screen(self) -> ChatScreen:
-        self.chat = ChatScreen(self.threads, self._opener)
+        self.chat = ChatScreen(self.threads, self._opener, reads_live=self._reads_live)
         return self.chat
 
     async def on_event(self, event: events.Event) -> None:

@@ -19,10 +19,13 @@ COMMANDS = [
     Command("new", "ctrl+n", hinted=True),
     Command("resume", "ctrl+r", hinted=True),
     Command("undo"),
+    Command("redo"),
+    Command("edit", "f2"),
     Command("model", "ctrl+l", hinted=True),
     Command("panel", "ctrl+t", hinted=True),
     Command("steps", "ctrl+o"),
     Command("theme"),
+    Command("service"),
     Command("help", "f1", hinted=True),
     Command("quit", "ctrl+q", hinted=True),
 ]

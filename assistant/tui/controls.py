@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from textual import events
 from textual.await_complete import AwaitComplete
+from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
-from textual.screen import Screen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import OptionList, Static
 
 from assistant.tui.words import plain
@@ -20,6 +21,10 @@ class ClosesOnce(Screen[T]):
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """A second Enter or Esc, pressed before it has closed, would close the screen beneath it too."""
         return super().dismiss(result) if self.is_active else AwaitComplete()
+
+
+class Dialog(ModalScreen[T], ClosesOnce[T]):
+    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
 
 
 class Control(Static, can_focus=True):

@@ -15,7 +15,7 @@ from assistant.plugin import Result
 from assistant.service.ledger import Ring
 from assistant.tui.controls import Control
 from assistant.tui.views import Views
-from assistant.tui.words import duration, plain, say
+from assistant.tui.words import plain, say
 
 BAR_WIDTH = 16
 
@@ -53,7 +53,8 @@ class Notices(HorizontalGroup):
         *others, ring = self._rings.values()
         more = say("more_notices", count=len(others)) if others else ""
         details = " · ".join(filter(None, [*ring.body.splitlines(), more]))
-        yield Static(plain(ring.title, "bold") + plain(f"\n{details}".rstrip(), "$text-muted"), classes="text")
+        gap = " · " if self.has_class("-folded") else "\n"
+        yield Static(plain(ring.title, "bold") + plain(details and gap + details, "$text-muted"), classes="text")
         for action, label in enumerate(ring.actions):
             yield Control(label, name=str(action), classes="button")
         yield Control("×", classes="button")
@@ -62,8 +63,14 @@ class Notices(HorizontalGroup):
         """One that still waits behind another is offered again now and then, since it has not been shown."""
         if new := {ring.key: ring for ring in rings if ring.key not in self._rings}:
             self._rings |= new
+            self.remove_class("-folded")
             self.app.bell()
             await self._show_latest()
+
+    async def fold(self) -> None:
+        """The user has gone on to something else, so it takes one line until it is answered."""
+        if self._rings and not self.has_class("-folded"):
+            await self.add_class("-folded").recompose()
 
     async def on_control_pressed(self, event: Control.Pressed) -> None:
         event.stop()
@@ -85,7 +92,7 @@ class Notices(HorizontalGroup):
 class StatusLine(Widget):
     label = reactive("")  # NAME:LEVEL
     device = reactive("")
-    seconds: reactive[float | None] = reactive(None)
+    learning = reactive("")  # how far the model has come with the examples
     unanswered = reactive(0)
     activity = reactive("")  # what loading is doing
     share: reactive[float | None] = reactive(None)
@@ -95,7 +102,7 @@ class StatusLine(Widget):
             state = plain(self.activity) + self._bar()
             colour = "$warning"
         elif self.label:
-            facts = [*self.label.split(":"), self.device, "" if self.seconds is None else duration(self.seconds)]
+            facts = [*self.label.split(":"), self.device, self.learning]
             state = plain(" · ".join(filter(None, facts)))
             colour = "$primary" if self.unanswered else "$success"
         else:

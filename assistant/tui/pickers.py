@@ -13,7 +13,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from assistant import dates
@@ -24,7 +23,7 @@ from assistant.settings import Settings
 from assistant.text import printable
 from assistant.tui.commands import COMMANDS
 from assistant.tui.confirm import Confirm
-from assistant.tui.controls import ClosesOnce
+from assistant.tui.controls import Dialog
 from assistant.tui.threads import reason
 from assistant.tui.words import plain, say
 from assistant.weights import inventory, names
@@ -34,11 +33,7 @@ T = TypeVar("T")
 MOST_CONVERSATIONS = 500
 TITLE_WIDTH = 36
 KEYS = {"enter": "send", "ctrl+j": "newline", "↑ ↓": "history", "esc": "cancel", "pgup pgdn": "scroll"}
-KEYS |= {"ctrl+home ctrl+end": "jump", "tab": "reach", "ctrl+p": "palette"}
-
-
-class Dialog(ModalScreen[T], ClosesOnce[T]):
-    BINDINGS = [Binding("escape", "dismiss")]  # noqa: RUF012
+KEYS |= {"ctrl+home ctrl+end": "jump", "tab": "reach", "f5 f6 f7": "offers", "ctrl+p": "palette"}
 
 
 class Picker(Dialog[T]):
@@ -133,7 +128,7 @@ class ModelPicker(Picker[str]):
 
     def _cells(self, row: inventory.Row) -> list[str]:
         state = "in_use" if row.label == self._in_use else row.state
-        facts = [say(f"models.{key}") for key in [state, *["untested"] * (not row.tested)]]
+        facts = [say(f"models.{state}"), "" if row.tested else say("models.untested")]
         mark = {"in_use": "●", "installed": "○"}.get(state, " ")
         size = names.size_text(row.size) if row.size else "?"
         return [f"{mark} {row.label}", size.rjust(6), row.licence, ", ".join(filter(None, facts))]
@@ -141,12 +136,16 @@ class ModelPicker(Picker[str]):
 
 class Help(Dialog[None]):
     def compose(self) -> ComposeResult:
+        sayings = [line.split(" | ") for line in say("things_to_say").splitlines()]
         keys = [[key, say(f"key.{meaning}")] for key, meaning in KEYS.items()]
         commands = [[f"/{command.name:<8}{command.key}", command.title] for command in COMMANDS]
         with VerticalGroup(classes="dialog"):
-            yield Static(plain(say("command.help")), classes="title")
             with VerticalScroll():
+                yield Static(plain(say("help.say")), classes="title")
+                yield Static(Content("\n").join(_columns(sayings)))
+                yield Static(plain(say("help.keys")), classes="title later")
                 yield Static(Content("\n").join(_columns([*keys, ["", ""], *commands])))
+            yield Static(plain(say("help.hint")), classes="hint")
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[Content]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from rich.text import Text
 from textual import events
 from textual.content import Content
 from textual.message import Message
@@ -13,9 +15,14 @@ from assistant.tui import commands
 from assistant.tui.controls import Choices
 from assistant.tui.words import plain, say
 
+if TYPE_CHECKING:
+    from assistant.agent.foresight import Tint
+
 
 class Prompt(TextArea):
     """Its keys are handled as they come, not through bindings, which would run after whatever is typed next."""
+
+    COMPONENT_CLASSES = {"prompt--text", "prompt--time", "prompt--place", "prompt--unplaced"}  # noqa: RUF012
 
     @dataclass
     class Sent(Message):
@@ -27,6 +34,8 @@ class Prompt(TextArea):
         self._history: list[str] = []  # the latest first
         self._recalled = -1
         self._draft = ""
+        self._tinted = ""  # the text that the tints are of
+        self._tints: Sequence[Tint] = ()
         super().__init__(placeholder=say("placeholder"), highlight_cursor_line=False)
         self.cursor_blink = False  # an idle chat draws nothing
 
@@ -42,6 +51,24 @@ class Prompt(TextArea):
 
     def extend(self, text: str) -> None:
         self.insert(_typed(text))
+
+    def tint(self, tints: Sequence["Tint"]) -> None:
+        self._tinted, self._tints = self.text, tints
+        self.notify_style_update()  # drops the lines that Textual has drawn
+        self.refresh()
+
+    def get_line(self, line_index: int) -> Text:
+        """Until an edit has been read, the words before it keep their tints."""
+        line = super().get_line(line_index)
+        if self._tints:
+            pairs = enumerate(zip(self._tinted, self.text, strict=False))
+            unchanged = next((place for place, (old, new) in pairs if old != new), len(self._tinted))
+            offset = sum(len(each) + 1 for each in self.document.lines[:line_index])
+            for start, end, part in self._tints:
+                start, end = max(start - offset, 0), min(end, unchanged) - offset
+                if start < end:
+                    line.stylize(self.get_component_rich_style(f"prompt--{part}", partial=True), start, end)
+        return line
 
     def take(self, choice: Choices.Chosen) -> None:
         self.focus()

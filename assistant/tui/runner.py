@@ -1,7 +1,7 @@
 """Loads models and serves requests, one at a time, away from the screen. It touches no widget: it posts messages."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,21 +14,24 @@ from textual.message import Message
 
 from assistant import settings
 from assistant.agent.conversations import Conversation, Turn
-from assistant.agent.events import Confirmation, Consent, Event, Finished, Request, Status, Text
-from assistant.errors import AssistantError
+from assistant.agent.dialogue import Dialogue
+from assistant.agent.events import Call, Confirmation, Consent, Event, Finished, Note, Planned, Request, Status, Text
+from assistant.errors import AssistantError, NotFound
+from assistant.plugin import Tool
 from assistant.reporting import Reporter
 from assistant.storage import history
 from assistant.tui.threads import Threads, reason
 from assistant.tui.words import say
 
 if TYPE_CHECKING:
+    from assistant.agent.foresight import Foresight
     from assistant.agent.session import Session
 
 Post = Callable[[Message], object]
 Opener = Callable[[Reporter, str | None], "Session"]
 
-UNDO = "/undo"
 QUIT_CHECK_SECONDS = 0.1
+LEARNING_CHECK_SECONDS = 5.0
 
 
 @dataclass
@@ -41,7 +44,20 @@ class Happened(Message):
 class ConsentWanted(Message):
     request: Request
     confirmation: Confirmation
-    answer: Future[Consent]
+    answer: Future[Consent | Call]
+
+
+@dataclass
+class Declined(Message):
+    text: str
+    nearest: Sequence[Tool]
+
+
+@dataclass
+class Learning(Message):
+    """How far the model has come with the examples, in words. Empty when it is not learning."""
+
+    progress: str
 
 
 @dataclass
@@ -96,7 +112,7 @@ class _Loading:
         share = done / total if total else 0.0
         if self._told != (latest := (task, int(100 * share))):
             self._told = latest
-            self._post(Progressed(task, share) if share < 1 else Progressed(say("loading")))
+            self._post(Progressed(_stage(task), share) if share < 1 else Progressed(say("loading")))
 
     def stop_if_cancelled(self) -> None:
         if self.cancelled.is_set():
@@ -117,9 +133,14 @@ class Runner:
     def is_loading(self) -> bool:
         return self._loading is not None
 
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        return session.tools if (session := self._session) else {}
+
     def start(self) -> None:
         self._threads.start(partial(self._load, None))
         self._threads.start(self._serve)
+        self._threads.start(self._follow_learning)
 
     def load(self, spec: str | None) -> None:
         """The model in use goes on answering until the new one has loaded."""
@@ -128,14 +149,30 @@ class Runner:
                 self._loading = _Loading(self._post)
                 self._threads.start(partial(self._load, spec))
 
-    def ask(self, text: str, conversation: Conversation) -> Turn:
+    def ask(self, text: str, conversation: Conversation, tool: str = "auto") -> Turn:
         if self._session is None:
             self.load(None)
-        return self._submit(text, partial(self._answer, conversation))
+        return self._submit(Request(text, self._confirm, tool=tool), partial(self._answer, conversation))
+
+    def amend(self, turn: Turn, call: Call, conversation: Conversation) -> Turn:
+        """Make the call in place of the turn's addition."""
+        return self._submit(Request(turn.text, self._confirm, call=call), partial(self._replace, turn, conversation))
 
     def undo(self, only: str | None, conversation: Conversation) -> Turn:
         """It waits its turn, so that it reverses what was sent just before it."""
-        return self._submit(UNDO, partial(_undo, only, conversation))
+        return self._submit(Request("/undo"), partial(_turn, "undone", partial(history.undo, only=only), conversation))
+
+    def redo(self, conversation: Conversation) -> Turn:
+        return self._submit(Request("/redo"), partial(_turn, "redone", history.redo, conversation))
+
+    def foresee(self, text: str, dialogue: Dialogue) -> "Foresight | None":
+        """On the caller's thread, once the model is free."""
+        if self._session is None:  # and while it loads, importing could deadlock
+            return None
+        from assistant.agent.foresight import foresee
+
+        with self._session_in_use:
+            return foresee(self._session, text, dialogue) if self._session else None
 
     def cancel_requests(self) -> None:
         with self._changed:
@@ -155,9 +192,8 @@ class Runner:
         with self._changed:
             self._changed.notify()
 
-    def _submit(self, text: str, events: Callable[[Request], Iterable[Event]]) -> Turn:
-        request = Request(text, self._confirm)
-        job = _Job(Turn(request.id, text), request, events)
+    def _submit(self, request: Request, events: Callable[[Request], Iterable[Event]]) -> Turn:
+        job = _Job(Turn(request.id, request.text), request, events)
         with self._changed:
             self._waiting.append(job)
             self._changed.notify()
@@ -212,11 +248,46 @@ class Runner:
         with self._session_in_use:
             if self._session is None:
                 raise AssistantError(say("no_model_reply"))
-            yield from self._session.ask(request, conversation)
+            planned = Planned(())
+            for event in self._session.ask(request, conversation):
+                planned = event if isinstance(event, Planned) else planned
+                yield event
+                if isinstance(event, Finished) and event.status is Status.UNSUPPORTED and request.tool == "auto":
+                    from assistant.agent.foresight import nearest_tools
 
-    def _confirm(self, confirmation: Confirmation) -> Consent:
+                    self._post(Declined(request.text, nearest_tools(planned, self._session.tools)))
+
+    def _replace(self, turn: Turn, conversation: Conversation, request: Request) -> Iterable[Event]:
+        """The addition comes back if nothing takes its place, unless that only waits for an answer."""
+        summaries = history.undo(only=turn.request)
+        for event in self._answer(conversation, request):
+            if isinstance(event, Finished):
+                if event.status is Status.QUESTION or any(outcome.changed for outcome in event.outcomes):
+                    yield from (Note(say("undone", summary=summary)) for summary in summaries)
+                else:
+                    history.redo(request=turn.request)
+            yield event
+
+    def _follow_learning(self) -> None:
+        while not self._threads.quitting.wait(LEARNING_CHECK_SECONDS):
+            with suppress(AssistantError, OSError, ValueError):  # the next look may find the files whole
+                self._post(Learning(self._learnt()))
+
+    def _learnt(self) -> str:
+        """Takes up the new heads once there are any."""
+        session = self._session
+        if not (session and session.reader and session.school) or session.reader.heads.complete:
+            return ""
+        if progress := session.school.progress():
+            return f"{_stage(progress[0])} {progress[1]:.0%}" if session.school.is_studying else ""
+        if heads := session.school.heads():
+            with self._session_in_use:
+                session.reader.heads = heads
+        return ""
+
+    def _confirm(self, confirmation: Confirmation) -> Consent | Call:
         assert self._running
-        answer: Future[Consent] = Future()
+        answer: Future[Consent | Call] = Future()
         request = self._running.request
         self._post(ConsentWanted(request, confirmation, answer))
         while not request.cancelled.is_set():
@@ -229,10 +300,18 @@ class Runner:
             self._post(Happened(turn, event))
 
 
-def _undo(only: str | None, conversation: Conversation, request: Request) -> Iterable[Event]:
-    lines = [say("undone", summary=summary) for summary in history.undo(only=only, request=request.id)]
+def _stage(task: str) -> str:
+    return say.or_else(f"stage.{task}", task)
+
+
+def _turn(done: str, turn: Callable[..., list[str]], conversation: Conversation, request: Request) -> Iterable[Event]:
+    """Undo or redo. `done` is the key of the words for it."""
+    try:
+        lines = [say(done, summary=summary) for summary in turn(request=request.id)]
+    except NotFound:
+        return _ending(Status.NOT_FOUND, say(f"nothing_{done}"))
     events = _ending(Status.DONE, "\n".join(lines))
-    with suppress(OSError):  # the undo has happened, whether or not it can be written down
+    with suppress(OSError):  # it has happened, whether or not it can be written down
         conversation.record(request, events)
     return events
 

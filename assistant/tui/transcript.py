@@ -1,43 +1,60 @@
 """The conversation. Only the turns near the viewport exist as widgets, so its length costs nothing."""
 
 from asyncio import Lock
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.geometry import Region
+from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Static
 
 from assistant.agent.conversations import Turn
-from assistant.agent.events import Event
+from assistant.agent.events import Event, Finished, Status
+from assistant.plugin import Result
 from assistant.tui.controls import Choices
-from assistant.tui.turns import TurnView
+from assistant.tui.turns import Card, TurnView
+from assistant.tui.views import Views
 from assistant.tui.words import plain, say
 
 TURNS_AT_ONCE = 4
 SPARE_SCREENS = 2  # turns are built within one screen of the viewport, and dropped beyond this many
 
 
+class Briefing(VerticalGroup):
+    sections: reactive[Sequence[Result]] = reactive((), recompose=True)
+
+    def compose(self) -> ComposeResult:
+        for section in self.sections:
+            views = [Views(section.views)] if section.views else []
+            yield Card(Static(plain(section.reply, "bold")), *views, status=Status.DONE)
+
+
 class Welcome(VerticalGroup):
     def compose(self) -> ComposeResult:
+        yield Briefing()
         yield Static(plain(say("welcome")), classes="title")
         yield Static(plain(say("welcome_hint")), classes="hint")
         yield Choices(sends=False)
+
+    def brief(self, sections: Sequence[Result]) -> None:
+        self.query_one(Briefing).sections = sections
 
     def suggest(self, requests: Sequence[str]) -> None:
         self.query_one(Choices).offer([(text, plain("› ", "$primary") + plain(text)) for text in requests])
 
 
 class Transcript(VerticalScroll, can_focus=False):
-    def __init__(self) -> None:
+    def __init__(self, can_edit: Callable[[Turn], object]) -> None:
         super().__init__()
+        self._can_edit = can_edit
         self.welcome = Welcome()
         self.turns: list[Turn] = []
         self._views: list[TurnView] = []
         self._first = 0  # the place of the first view's turn
         self._steps_open = False
-        self._undoable: str | None = None
+        self.undoable: str | None = None
         self._rebuilding = Lock()
 
     def compose(self) -> ComposeResult:
@@ -81,6 +98,8 @@ class Transcript(VerticalScroll, can_focus=False):
             for view in self._views:
                 if view.turn is turn:
                     await view.follow(event)
+                    if isinstance(event, Finished) and not event.options:
+                        self.call_after_refresh(self._show_start, view)
 
     def toggle_steps(self) -> None:
         self._steps_open = not self._steps_open
@@ -88,7 +107,7 @@ class Transcript(VerticalScroll, can_focus=False):
             view.open_steps(self._steps_open)
 
     def offer_undo(self, request: str | None) -> None:
-        self._undoable = request
+        self.undoable = request
         for view in self._views:
             view.allow_undo(view.turn.request == request)
 
@@ -105,11 +124,20 @@ class Transcript(VerticalScroll, can_focus=False):
 
     def _view(self, turn: Turn) -> TurnView:
         is_last = turn is next((each for each in reversed(self.turns) if each.text), None)
-        return TurnView(turn, steps_open=self._steps_open, is_last=is_last, can_undo=turn.request == self._undoable)
+        can_undo = turn.request == self.undoable
+        return TurnView(turn, self._can_edit, steps_open=self._steps_open, is_last=is_last, can_undo=can_undo)
+
+    def _show_start(self, view: TurnView) -> None:
+        """The last answer, if it is longer than the screen, opens at its start."""
+        if self._views[-1:] == [view] and (region := self._regions()[view]).height > self.size.height:
+            self.anchor(False)
+            self.scroll_to(y=region.y, animate=False, immediate=True)
 
     def _settle(self) -> None:
         self.welcome.display = not any(turn.text for turn in self.turns)
-        self.anchor()
+        self.anchor(bool(self.turns))
+        if not self.turns:
+            self.scroll_home(animate=False)
         self.call_after_refresh(self._slide)
 
     def _regions(self) -> dict[Widget, Region]:

@@ -1,12 +1,12 @@
 """One request and its answer, drawn from the turn's events alone, whether they are arriving or were saved."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from textual.app import ComposeResult
-from textual.containers import Grid, VerticalGroup
+from textual.containers import Grid, HorizontalGroup, VerticalGroup
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
@@ -14,7 +14,6 @@ from textual.widgets import Static
 from assistant.agent.conversations import Turn
 from assistant.agent.events import Event, Finished, Note, Outcome, Planned, Status, Text
 from assistant.plugin import Question
-from assistant.text import printable
 from assistant.tui.controls import Choices, Control
 from assistant.tui.views import Views
 from assistant.tui.words import duration, plain, say
@@ -23,40 +22,22 @@ ECHOED_LINES, ECHOED_CHARACTERS = 8, 600  # of a long paste
 LONGEST_DETAIL = 2000
 
 
-class Step(VerticalGroup):
-    """Opens to show the call, what the model wrote, and how long each took."""
+class Step(Grid):
+    """The call, what the model wrote, and how long each took."""
 
     def __init__(self, planned: Planned | None, outcome: Outcome | None, is_open: bool) -> None:
         super().__init__()
-        self._planned, self._outcome, self._is_open = planned, outcome, is_open
+        self._planned, self._outcome, self.display = planned, outcome, is_open
 
     def compose(self) -> ComposeResult:
-        yield Control(self._heading())
-        if self._is_open:
-            yield self._table()
-
-    def on_control_pressed(self, event: Control.Pressed) -> None:
-        event.stop()
-        self.open(not self._is_open)
+        if self.display:
+            for key, text in self._details():
+                yield Static(plain(say(f"step.{key}")))
+                yield Static(plain(text[:LONGEST_DETAIL], "$foreground"))
 
     def open(self, is_open: bool) -> None:
-        if is_open != self._is_open:
-            self._is_open = is_open
-            self.query_one(Control).update(self._heading())
-            self.query(Grid).remove()
-            if is_open:
-                self.mount(self._table())
-
-    def _heading(self) -> str:
-        name = self._outcome.call.tool if self._outcome else say("no_call")
-        seconds = sum(part.seconds for part in (self._planned, self._outcome) if part)
-        return f"{'▾' if self._is_open else '▸'} {printable(name)} · {duration(seconds)}"
-
-    def _table(self) -> Grid:
-        cells = []
-        for key, text in self._details():
-            cells += [Static(plain(say(f"step.{key}"))), Static(plain(text[:LONGEST_DETAIL], "$foreground"))]
-        return Grid(*cells)
+        self.display = is_open
+        self.refresh(recompose=True)
 
     def _details(self) -> Iterator[tuple[str, str]]:
         planned, outcome = self._planned, self._outcome
@@ -73,7 +54,7 @@ class Step(VerticalGroup):
 
 class Card(VerticalGroup):
     def __init__(self, *children: Widget, status: Status | None, changed: bool = False) -> None:
-        super().__init__(*children, classes=" ".join([f"-{status}"] * bool(status) + ["-changed"] * changed))
+        super().__init__(*children, classes="-changed" if changed else status and f"-{status}")
 
 
 class TurnView(VerticalGroup):
@@ -81,8 +62,14 @@ class TurnView(VerticalGroup):
     class UndoWanted(Message):
         request: str
 
-    def __init__(self, turn: Turn, *, steps_open: bool, is_last: bool, can_undo: bool) -> None:
+    class EditWanted(Message):
+        pass
+
+    def __init__(
+        self, turn: Turn, can_edit: Callable[[Turn], object], *, steps_open: bool, is_last: bool, can_undo: bool
+    ) -> None:
         super().__init__()
+        self._can_edit = can_edit
         self.turn, self._steps_open, self._is_last, self._can_undo = turn, steps_open, is_last, can_undo
         self._speech: Static | None = None  # the text that is still arriving
 
@@ -114,8 +101,8 @@ class TurnView(VerticalGroup):
 
     def allow_undo(self, can_undo: bool) -> None:
         self._can_undo = can_undo
-        for control in self.query(".undo"):
-            control.display = can_undo
+        for buttons in self.query(".buttons"):
+            buttons.display = can_undo
 
     def close_question(self) -> None:
         """Something else has been said since, so a number would no longer mean one of these."""
@@ -126,8 +113,11 @@ class TurnView(VerticalGroup):
 
     def on_control_pressed(self, event: Control.Pressed) -> None:
         event.stop()
-        self.allow_undo(False)
-        self.post_message(self.UndoWanted(self.turn.request))
+        if event.source.name == "edit":
+            self.post_message(self.EditWanted())
+        else:
+            self.allow_undo(False)
+            self.post_message(self.UndoWanted(self.turn.request))
 
     def _blocks(self) -> list[list[Event]]:
         """The events, with pieces of text that follow each other kept together."""
@@ -177,9 +167,10 @@ class TurnView(VerticalGroup):
             yield Views(outcome.result.views)
         yield Step(planned, outcome, self._steps_open)
         if outcome.changed:
-            undo = Control(say("undo"), classes="undo button")
-            undo.display = self._can_undo
-            yield undo
+            names = ("edit", "undo") if self._can_edit(self.turn) else ("undo",)
+            buttons = HorizontalGroup(*(Control(say(name), name=name, classes="button") for name in names))
+            buttons.display = self._can_undo
+            yield buttons.add_class("buttons")
 
 
 def _clipped(text: str) -> str:

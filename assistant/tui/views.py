@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import ceil
 
 from rich import table
 from rich.console import Console, ConsoleOptions, Group, NewLine, RenderableType, RenderResult
@@ -50,7 +51,7 @@ class Views(VerticalGroup):
 
 
 class Page(Widget):
-    COMPONENT_CLASSES = {"page--accent", "page--muted", "page--warm", "page--faint"}  # noqa: RUF012
+    COMPONENT_CLASSES = {"page--accent", "page--muted", "page--warm", "page--faint", "page--urgent"}  # noqa: RUF012
 
     def __init__(self, views: Sequence[View]) -> None:
         super().__init__()
@@ -70,7 +71,7 @@ class Page(Widget):
     def _draw(self, view: View, lead_width: int) -> Iterator[RenderableType]:
         match view:
             case Listing():
-                yield _Rows(view, lead_width, self._style("accent"), self._style("muted"))
+                yield _Rows(view, lead_width, self._style("accent"), self._style("muted"), self._style("urgent"))
             case Table():
                 yield self._table(view)
             case Series():
@@ -94,13 +95,32 @@ class Page(Widget):
             width = len(values) * min(max(1, SPARKLINE_WIDTH // len(values)), WIDEST_BAR)
             colours = {"min_color": low, "max_color": high} if low and high else {}
             line = Sparkline(values, width=None, height=2, **colours)  # type: ignore[arg-type]
-            yield Constrain(line, min(width, 2 * SPARKLINE_WIDTH))
-            yield NewLine()
+            yield Constrain(_Chart(line, series.ticks, self._style("muted")), min(width, 2 * SPARKLINE_WIDTH))
             span = say("span", low=round(min(values), 2), high=round(max(values), 2))
             yield _text(f"{series.label} · {span}", self._style("muted"))
 
     def _style(self, name: str) -> Style:
         return Style(color=self.get_component_rich_style(f"page--{name}").color)
+
+
+@dataclass
+class _Chart:
+    """A sparkline, over as many of its values' names as fit."""
+
+    line: RenderableType
+    ticks: Sequence[str]
+    style: Style
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from (self.line, NewLine())
+        if self.ticks:
+            ticks, cells = [_text(tick, self.style) for tick in self.ticks], options.max_width / len(self.ticks)
+            every, axis = ceil((max(tick.cell_len for tick in ticks) + 1) / cells), Text()
+            for place in range(0, len(ticks), every):
+                if (start := round(place * cells)) + ticks[place].cell_len <= options.max_width:
+                    axis.pad_right(start - axis.cell_len)
+                    axis.append(ticks[place])
+            yield axis
 
 
 @dataclass
@@ -111,6 +131,7 @@ class _Rows:
     lead_width: int
     accent: Style
     muted: Style
+    urgent: Style
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if self.listing.heading:
@@ -118,8 +139,9 @@ class _Rows:
         column = self.lead_width + 2
         is_stacked = options.max_width - column < NARROWEST_TEXT
         for row in self.listing.rows:
-            lead = _text(row.lead, self.accent)
-            text = _text(row.text) + _text(f"  {row.note}" if row.note else "", self.muted)
+            alert = self.urgent + Style(bold=True) if row.urgent else None
+            lead = _text(row.lead, alert or self.accent)
+            text = _text(row.text) + _text(f"  {row.note}" if row.note else "", alert or self.muted)
             if not row.lead:
                 yield text
             elif is_stacked:
@@ -132,7 +154,7 @@ class _Rows:
 
 
 def _text(text: str, style: Style | str = "") -> Text:
-    return Text.assemble((printable(text[:LONGEST_ROW]) + "…" * (len(text) > LONGEST_ROW), style))
+    return Text.assemble((printable(text if len(text) <= LONGEST_ROW else f"{text[:LONGEST_ROW]}…"), style))
 
 
 def _length(view: View) -> int:

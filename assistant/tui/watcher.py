@@ -41,6 +41,7 @@ class Recalled(Message):
 @dataclass
 class Glanced(Message):
     sections: Sequence[Result]
+    opening: Sequence[Result]
 
 
 @dataclass
@@ -65,7 +66,8 @@ class Watcher:
         self._errands: SimpleQueue[Callable[[Ringer], object]] = SimpleQueue()
         self._glances: list[Glance] = []
         self._next_glance = 0.0
-        self._sections: list[Result] | None = None
+        self._seen: tuple[list[Result], list[Result]] | None = None
+        self.briefs = True  # the opening glances are on screen
         self._undoable: str | None = None
         self._faults: set[str] = set()
 
@@ -129,9 +131,11 @@ class Watcher:
             self._undoable = undoable
             self._post(Undoable(undoable))
         ctx = Context.current()
-        if (sections := [_section(glance, ctx) for glance in self._glances]) != self._sections:
-            self._sections = sections
-            self._post(Glanced(sections))
+        sections = [_section(glance, ctx) for glance in self._glances if not glance.opening]
+        opening = [_section(glance, ctx) for glance in self._glances if glance.opening and self.briefs]
+        if (sections, opening) != self._seen:
+            self._seen = sections, opening
+            self._post(Glanced(sections, opening))
         else:
             self._next_glance += min((time.process_time() - start) / GLANCE_SHARE, LONGEST_GLANCE_PAUSE)
         self._complain(*ctx.warnings)

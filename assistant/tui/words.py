@@ -15,6 +15,9 @@ class Words:
     def __call__(self, key: str, /, **values: object) -> str:
         return self._texts(self.language, key, **values)
 
+    def or_else(self, key: str, otherwise: str) -> str:
+        return self(key) if key in self._texts else otherwise
+
 
 say = Words()
 

@@ -9,10 +9,30 @@ from rich.cells import cell_len
 from scripted import scripted_session
 from textual import events
 
-from assistant.tui import confirm, watcher
+from assistant.agent.guided_planner import GuidedPlanner
+from assistant.reading.plan import Plan, Step
+from assistant.reading.store import Store
+from assistant.tui import confirm, runner, watcher
 from assistant.tui.app import ChatApp
 
-PATIENCE = 60  # seconds, for a loaded machine
+PATIENCE = 12  # seconds, for a loaded machine
+
+
+class ScriptedReader:
+    """Reads each message as the script says: an intent, and the words of its slots. Any other is declined."""
+
+    def __init__(self, script, tools):
+        self.script, self.tools = script, tools
+        self.heads = SimpleNamespace(complete=False)
+
+    def read(self, text, context, store, among):
+        intent, slots, confidence = self.script.get(text, ("none", {}, 1))
+        if callable(intent):
+            intent = intent(among)
+        spans = {slot: [(text.index(words), text.index(words) + len(words))] for slot, words in slots.items()}
+        unplaced = [words for slot, words in slots.items() if slot == "?"]
+        chances = {intent: 0.9, "create_event": 0.05, "create_memo": 0.03}
+        return Plan([Step(intent, text, slots, unplaced, chances, spans=spans)], confidence)
 
 
 class Person:
@@ -52,6 +72,12 @@ class Person:
     async def presses(self, *keys):
         await self.pilot.press(*keys)
 
+    def style_of(self, text):
+        """Where it is last on the screen."""
+        with self.app._context():
+            strips = self.app.screen._compositor.render_strips()
+        return [segment.style for strip in strips for segment in strip if text in segment.text][-1]
+
     async def clicks(self, text):
         await self.sees(text)
         await self.pilot.pause()
@@ -80,6 +106,7 @@ class Person:
 def brisk(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr(confirm, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(runner, "LEARNING_CHECK_SECONDS", 0.1)
     monkeypatch.setattr(watcher, "POLL_SECONDS", 0.1)
     monkeypatch.setattr(watcher, "GLANCE_SECONDS", 0.1)
     monkeypatch.setattr(watcher, "LONGEST_GLANCE_PAUSE", 0.2)
@@ -87,14 +114,22 @@ def brisk(monkeypatch):
 
 @pytest.fixture
 def chat():
-    """Opens the chat on real tools and a script, or with none on the real model. `loading` runs before a load."""
+    """Opens the chat on real tools and a script, or with none on the real model. `loading` runs before a load.
+
+    With `reads`, the script is the reader's and not the planner's.
+    """
 
     @asynccontextmanager
-    async def opened(script=None, *, size=(80, 24), loading=None, **options):
+    async def opened(script=None, *, size=(80, 24), loading=None, reads=False, school=None, **options):
         def open_scripted(reporter, spec):
             label = loading(reporter, spec) if loading else None
             model = SimpleNamespace(engine=SimpleNamespace(device="CPU"), close=lambda: None)
-            return replace(scripted_session(script, **options), label=label or "tiny:q8_0", model=model)
+            session = scripted_session(script, **options)
+            if reads:
+                reader = ScriptedReader(script, session.tools)
+                planner = GuidedPlanner(reader, lambda _: Store(), lambda _: None)
+                session = replace(session, planner=planner, reader=reader, school=school)
+            return replace(session, label=label or "tiny:q8_0", model=model)
 
         app = ChatApp() if script is None else ChatApp(open_scripted)
         async with app.run_test(size=size, notifications=True) as pilot:

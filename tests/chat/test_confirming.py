@@ -28,14 +28,46 @@ async def test_only_a_deliberate_yes_approves(chat, keys, result):
     assert starts() == result
 
 
+@pytest.mark.parametrize(("word", "result"), [("Yes", MOVED), ("好的", MOVED), ("no", UNMOVED)])
+async def test_a_typed_word_answers(chat, word, result):
+    async with chat(MOVE) as person:
+        await person.sends("move")
+        person.types(word)
+        await person.sees(f"› {word}")
+        await person.answers("enter")
+        assert person.chat.prompt.text == ""
+    assert starts() == result
+
+
+async def test_a_sentence_that_begins_like_an_answer_is_a_draft(chat):
+    async with chat(MOVE) as person:
+        await person.sends("move")
+        person.types("yes but later")
+        await person.until(lambda: person.chat.prompt.text == "yes but later")
+        await person.answers("enter")
+    assert starts() == UNMOVED
+
+
+async def test_no_arrow_or_tab_reaches_always_allow_and_a_no_does_not_save_it(chat):
+    async with chat(MOVE) as person:
+        await person.sends("move")
+        reached = set()
+        for key in "right", "right", "right", "tab":
+            await person.presses(key)
+            reached.add(person.app.focused.id)
+        assert reached == {"no", "yes", "edit"}
+        await person.answers("f4", "escape")
+    assert Settings.load()["permissions"] == {}
+
+
 async def test_keys_typed_ahead_neither_answer_nor_get_lost(chat, monkeypatch):
     monkeypatch.setattr(confirm, "QUIET_SECONDS", 3600)
     async with chat(MOVE) as person:
         await person.sends("move")
-        person.types("yes a\t\r")
+        person.types("yes\r a\t\r")
         await person.presses("right", "enter", "tab", "enter")
         await person.clicks("Yes")
-        assert person.is_asked and person.app.focused.id == "NO"
+        assert person.is_asked and person.app.focused.id == "no"
         await person.answers("escape")
         assert person.chat.prompt.text == "yes a"
     assert starts() == UNMOVED
@@ -55,6 +87,9 @@ async def test_always_allow_is_saved_and_then_it_does_not_ask(chat):
     async with chat(MOVE | {"back": [sure("move_event", title="Pottery", time="Thursday at 6pm")]}) as person:
         await person.sends("move")
         await person.clicks("Always allow")
+        await person.sees("☑ Always allow")
+        assert starts() == UNMOVED
+        await person.answers("right", "enter")
         await person.until(lambda: starts() == MOVED)
         await person.sends("back")
     assert starts() == UNMOVED

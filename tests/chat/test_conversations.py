@@ -21,7 +21,7 @@ async def test_a_conversation_is_resumed_with_its_cards_and_its_undo(chat):
         await person.sends("ferns")
     async with chat(SCRIPT) as person:
         await resume(person)
-        await person.sees("› ferns", "water the ferns", "▸ create_reminder")
+        await person.sees("› ferns", "water the ferns")
         await person.clicks("Undo")
         await person.sees("Undone")
         await person.presses("ctrl+n")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from weights.conftest import gemma, hub, models  # noqa: F401
 
@@ -42,3 +44,13 @@ async def test_the_picker_downloads_and_switches_without_a_restart(chat):
         await person.presses("ctrl+l")
         await person.sees("○ functiongemma-270m:q8_0", "● granite-4.0-350m:bf16")
     assert Settings.load()["model.name"] == "granite-4.0-350m:bf16"
+
+
+async def test_learning_shows_its_progress_and_its_result_is_taken_up(chat):
+    learnt, stages = SimpleNamespace(complete=True), [None, ("Learning", 0.4)]
+    school = SimpleNamespace(progress=lambda: stages[-1], is_studying=True, heads=lambda: learnt)
+    async with chat({}, reads=True, school=school) as person:
+        await person.sees("CPU · Learning 40%")
+        stages.pop()
+        await person.sees_no("Learning")
+        assert person.chat.runner._session.reader.heads is learnt

@@ -3,12 +3,9 @@ import threading
 from scripted import step, sure
 from weather_tool.conftest import server  # noqa: F401
 
-from assistant.agent.assembling import load_proposer
 from assistant.agent.events import Text
 from assistant.errors import AssistantError
 from assistant.plugin import Context, Listing, Result, Row, tool
-from assistant.reporting import Silent
-from assistant.settings import Settings
 from assistant.tools.agenda.events import create_event
 from calendar_support import add, component, listed, put, when
 from support import REAL_MODEL, run
@@ -24,8 +21,9 @@ async def test_the_real_model_sets_a_reminder_and_undo_removes_it(chat, configur
         if person.is_asked:
             await person.answers("right", "enter")
         assert listed() == SAVED_FERNS
-        await person.clicks("▸ create_reminder")
-        await person.sees("call:create_reminder", f"{REAL_MODEL} · q8_0 · CPU · ")
+        await person.presses("ctrl+o")
+        await person.sees("create_reminder(", "Scores", f"{REAL_MODEL} · q8_0 · CPU")
+        assert "▌ Model" not in person.screen  # it wrote nothing
         await person.clicks("Undo")
         await person.sees("Undone")
         assert listed() == []
@@ -39,8 +37,7 @@ async def test_what_is_sent_during_loading_waits_its_turn(chat):
         await person.sees("2 waiting", "Loading the model", "draft")
         assert listed() == []
         loaded.set()
-        await person.sees("▸ list_reminders")
-        assert person.screen.count("water the ferns") == 2
+        await person.until(lambda: person.screen.count("water the ferns") == 2)
         assert person.chat.prompt.text == "draft"
 
 
@@ -58,7 +55,7 @@ async def test_escape_drops_what_is_waiting(chat):
 async def test_escape_cancels_a_running_request_with_nothing_half_done(chat):
     running, released = threading.Event(), threading.Event()
 
-    @tool(risk="add")
+    @tool(risk="add", proposes=True)
     def slowly(ctx: Context) -> Result:
         """Propose an event, slowly."""
         running.set()
@@ -96,10 +93,10 @@ async def test_text_streams(chat):
 async def test_a_step_opens_to_the_call_the_raw_output_and_the_time(chat):
     async with chat({"go": [step(FERNS, raw="<raw words>", seconds=0.25)]}) as person:
         await person.sends("go")
-        assert "<raw words>" not in person.screen
-        await person.clicks("▸ create_reminder")
+        assert "<raw words>" not in person.screen and "create_reminder" not in person.screen
+        await person.presses("ctrl+o")
         await person.sees('create_reminder(text="water the ferns"', "<raw words>", "model 250 ms")
-        await person.presses("ctrl+o", "ctrl+o")
+        await person.presses("ctrl+o")
         await person.sees_no("<raw words>")
 
 
@@ -109,11 +106,21 @@ async def test_undo_is_reached_by_keyboard_and_moves_to_the_change_before(chat):
         await person.sends("one")
         await person.sends("two")
         assert person.screen.count("Undo") == 1
-        await person.presses("tab", "tab", "enter")
+        await person.presses("tab", "enter")
         await person.sees("Undone")
         assert listed() == SAVED_FERNS
         await person.clicks("  Undo")
         await person.until(lambda: listed() == [])
+
+
+async def test_redo_reverses_an_undo(chat):
+    async with chat({"one": [FERNS]}) as person:
+        for text in "one", "/undo", "/redo":
+            await person.sends(text)
+        await person.sees("Redone: Reminder set")
+        await person.sends("/redo")
+        await person.sees("There is nothing to redo.")
+    assert listed() == SAVED_FERNS
 
 
 async def test_undo_goes_away_once_another_program_has_changed_something(chat):
@@ -125,26 +132,25 @@ async def test_undo_goes_away_once_another_program_has_changed_something(chat):
 
 
 async def test_a_choice_between_items_is_a_pick_list(chat):
-    add("Pottery", "Thursday at 6pm")
-    add("Pottery", "Friday at 6pm")
-    proposer = load_proposer(Settings.load(), Silent())
-    async with chat({"drop it": [sure("delete_event", title="pottery")]}, proposer=proposer) as person:
-        await person.sends("drop it")
+    add("Pottery class", "Thursday at 6pm")
+    add("Pottery fair", "Friday at 6pm")
+    async with chat({"drop pottery": ("delete_event", {"title": "pottery"}, 1)}, reads=True) as person:
+        await person.sends("drop pottery")
         await person.sees("1. Pottery", "2. Pottery")
         await person.presses("down", "down", "enter")
         await person.until(lambda: person.is_asked)
         await person.answers("right", "enter")
-    assert listed() == [("2027-03-11T18:00", "Pottery")]
+    assert listed() == [("2027-03-11T18:00", "Pottery class")]
 
 
 async def test_a_forecast_has_a_sparkline_and_reaches_the_panel(chat, server):  # noqa: F811
     server.use("home = 'Boston'\nunits = 'celsius'")
     async with chat({"go": [sure("get_weather", date="tomorrow")]}, size=(140, 40)) as person:
         await person.sends("go")
-        await person.sees("▂", "█", "Temperature, °C · 0 to 12", "Weather in Boston")
+        await person.sees("▂", "█", "00:00", "12:00", "Temperature, °C · 0 to 12", "Weather in Boston")
 
 
-async def test_a_long_result_is_drawn_a_page_at_a_time(chat):
+async def test_a_long_result_opens_at_its_start_and_is_drawn_a_page_at_a_time(chat):
     @tool(risk="read")
     def many() -> Result:
         """List a lot."""
@@ -152,7 +158,10 @@ async def test_a_long_result_is_drawn_a_page_at_a_time(chat):
 
     async with chat({"go": [sure("many")]}, tools=[many]) as person:
         await person.sends("go")
+        await person.sees("› go", "row 0.")
+        await person.presses(*["pagedown"] * 8)
         await person.clicks("Show more (50 left)")
+        await person.presses(*["pagedown"] * 4)
         await person.sees("row 149.")
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from scripted import step, sure
+from scripted import sure
 
 from calendar_support import put_event, put_task
 
@@ -12,15 +12,13 @@ SCREENS = Path(__file__).with_name("screens")
 SCRIPT = {
     "What is on this week?": [sure("query_schedule", date="this week")],
     "Show my packing memo": [sure("read_memo", title="packing")],
-    "周六下午三点买菜": [step(sure("create_event", title="买菜", time="周六下午三点"), raw="call:create_event{…}")],
+    "周六下午三点买菜": [sure("create_event", title="买菜", time="周六下午三点")],
     "Move pottery to Friday": [sure("move_event", title="pottery", time="Friday")],
 }
 
 
 @pytest.fixture(autouse=True)
-def furnished(home, monkeypatch):
-    for module in "turns", "panels":
-        monkeypatch.setattr(f"assistant.tui.{module}.duration", lambda _: "0 ms")
+def furnished(home):
     put_event("Stand-up", "DTSTART:20270310T110000|DURATION:PT15M")
     put_event("Pottery", "DTSTART:20270311T180000|DURATION:PT2H|LOCATION:The old mill")
     put_task("Call the vet", "DUE:20270312T090000")
@@ -49,7 +47,6 @@ async def test_a_conversation_beside_the_panel(chat):
     async with chat(SCRIPT, size=(120, 36)) as person:
         for request in list(SCRIPT)[:3]:
             await person.sends(request)
-        await person.clicks("▸ create_event")
         await matches(person, "conversation")
 
 
@@ -57,3 +54,10 @@ async def test_a_confirmation(chat):
     async with chat(SCRIPT) as person:
         await person.sends("Move pottery to Friday")
         await matches(person, "confirmation")
+
+
+async def test_the_edit_form(chat):
+    async with chat(SCRIPT) as person:
+        await person.sends("周六下午三点买菜")
+        await person.presses("f2")
+        await matches(person, "form")

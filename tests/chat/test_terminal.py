@@ -63,7 +63,7 @@ def test_no_color_is_obeyed(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     with terminal() as exchange:
         exchange("", "No model")
-        drawn = exchange("/", "Keys and commands")
+        drawn = exchange("/", "keys and commands")
     assert not COLOUR.search(drawn)
     assert re.search(rb"\x1b\[1;4[\d;]*m/new", drawn)  # the highlighted line still stands out
 

@@ -17,7 +17,7 @@ def sent(person):
 async def test_a_thing_to_try_is_put_in_the_prompt_unsent(chat):
     async with chat(ANYTHING) as person:
         await person.sees("› What does my week look like?")
-        await person.presses("down", "enter")
+        await person.presses("down", "down", "enter")
         assert person.chat.prompt.text == "What does my week look like?"
         assert sent(person) == []
 
@@ -59,8 +59,8 @@ async def test_a_paste_reaches_the_prompt_from_a_button(chat):
 async def test_typing_on_a_button_keeps_its_order_and_presses_nothing(chat):
     async with chat(ANYTHING | {"go": [sure("create_memo", content="keep me")]}) as person:
         await person.sends("go")
-        await person.presses("tab", "tab")
-        assert person.app.focused.has_class("undo")
+        await person.presses("tab")
+        assert person.app.focused.name == "undo"
         await person.sends("周六买菜 ok")
         assert sent(person) == ["go", "周六买菜 ok"]
 
@@ -85,11 +85,11 @@ async def test_editing_keys_that_arrive_together_with_text_keep_their_place(chat
 async def test_slash_commands_complete_and_an_unknown_one_is_named(chat):
     async with chat(ANYTHING) as person:
         person.types("/h")
-        await person.sees("/help     Keys and commands")
+        await person.sees("/help     Things to say")
         await person.presses("tab")
         assert person.chat.prompt.text == "/help"
         await person.presses("enter")
-        await person.sees("Start a new line")
+        await person.sees("Move it to Saturday")
         await person.presses("escape")
         person.types("/nope\r")
         await person.sees("There is no command /nope")
@@ -100,9 +100,9 @@ async def test_slash_commands_complete_and_an_unknown_one_is_named(chat):
 async def test_the_palette_switches_the_theme_and_that_is_saved(chat):
     async with chat(ANYTHING) as person:
         await person.presses("ctrl+p")
-        await person.sees("Start a new conversation")
+        await person.sees("switch the model")
         person.types("light and dark")
-        await person.sees_no("Start a new conversation")
+        await person.sees_no("switch the model")
         await person.sees("/theme")
         await person.presses("enter")
         await person.until(lambda: Settings.load()["chat.theme"] == "light")
@@ -113,9 +113,9 @@ async def test_the_palette_switches_the_theme_and_that_is_saved(chat):
 async def test_a_double_enter_in_the_palette_leaves_the_chat_open(chat):
     async with chat(ANYTHING) as person:
         await person.presses("ctrl+p")
-        await person.sees("/new")
-        person.types("every step")
-        await person.sees_no("/new")
+        await person.sees("/model")
+        person.types("came about")
+        await person.sees_no("/model")
         await person.sees("/steps")
         await person.pilot.pause()
         person.types("\r\r\r")

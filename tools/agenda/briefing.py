@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from assistant.plugin import Context, Listing, Period, Result, Row, When, command, tool
+from assistant.plugin import Context, Listing, Period, Result, Row, When, command, glance, tool
 
 from . import listing, search, subscriptions, tallies
 from .answers import Answers
@@ -21,11 +21,20 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
     Args:
         date: the day
     """
+    subscriptions.warn_if_stale(ctx)
+    return _briefing(ctx, date, may_fetch=True)
+
+
+@glance(order=10, opening=True)
+def day_at_a_glance(ctx: Context) -> Result:
+    return replace(_briefing(ctx, None, may_fetch=False), data=None)
+
+
+def _briefing(ctx: Context, date: When | None, *, may_fetch: bool) -> Result:
     from ..weather.briefing import summary
 
     store = Store(ctx)
     words = Answers(store)
-    subscriptions.warn_if_stale(ctx)
     period = date or When(words.today)
     start, end = period.window(ctx.now)
     day, events = overview(words, period), search.during(store, EVENT, period)
@@ -40,7 +49,7 @@ def brief_day(ctx: Context, date: Period | None = None) -> Result:
     items += map(words.item, [*owed[::-1][:MOST_OWED], *todos[:MOST_TODOS]])
     if pairs := tallies.overlapping(events)[:MOST_OWED]:
         views.append(tallies.clash_listing(words, pairs, words("heading_clashes")))
-    weather = summary(ctx, max(start.date(), words.today)) if end > ctx.now else ""
+    weather = summary(ctx, max(start.date(), words.today), may_fetch=may_fetch) if end > ctx.now else ""
     if weather:
         views.append(Listing([], weather))
     data = {

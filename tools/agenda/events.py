@@ -50,11 +50,11 @@ def create_event(ctx: Context, title: str, time: When, location: str = "", link:
         words("added_at" if place else "added", title=words.title(first), when=when, place=place),
         words.peculiarities(time),
         words("alarm_rings", when=words.listed(list(map(words.span, rings)))) if rings else "",
-        remarks(store, added),
+        remark := remarks(store, added),
     )
     if rings:
         warn_if_silent(ctx, rings[0])
-    return replace(words.outcome(reply, changes, [(None, target) for target in added]), views=())
+    return replace(words.outcome(reply, changes, [(None, target) for target in added]), views=(), remark=remark)
 
 
 @tool(risk="change", proposes=True, kind="event", verb="move")
@@ -88,6 +88,7 @@ def move_event(
     wish = Wish(EVENT, title, date, keep, every=all, series=series, new_time=time)
     chosen = select(store, wish)
     targets = from_day(store, wish, chosen.targets)
+    time = time if targets[1:] else spans.without_old_time(time, targets[0].entry)
     if not (date or title.items or wish.takes_many) and wish.is_named:
         targets = [_occurrence_near(store, target, time) for target in targets]
     planned = {
@@ -106,8 +107,8 @@ def move_event(
         "moved_at" if location else "moved", title=words.title(first.entry), when=words.reach(first), place=location
     )
     reply = words("moved_many", count=len(moved)) if rest else reply
-    reply = words.join(reply, chosen.remark, remarks(store, list(moved.values()), list(moved)))
-    return words.outcome(reply, changes, list(moved.items()))
+    remark = remarks(store, list(moved.values()), list(moved))
+    return replace(words.outcome(words.join(reply, chosen.remark, remark), changes, list(moved.items())), remark=remark)
 
 
 @tool(risk="change", proposes=True, kind="event", verb="delete")

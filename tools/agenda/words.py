@@ -131,7 +131,7 @@ class Words:
 
     def listing(self, entries: Sequence[Entry], heading: str = "") -> Listing:
         """Each with its full date."""
-        return Listing([Row(self.title(entry), self.when(entry), self._note(entry)) for entry in entries], heading)
+        return Listing([self._row(entry, self.when(entry)) for entry in entries], heading)
 
     def by_day(self, entries: Sequence[Entry], first_day: date) -> list[Listing]:
         """A listing for each day. What began before the first day stands under it."""
@@ -145,19 +145,17 @@ class Words:
             lead = self("all_day") if start == day and end <= day + timedelta(days=1) else self.when(entry)
         else:
             lead = self.hours(start, end) if start.date() == day == end.date() else self.when(entry)
-        return Row(
-            self.title(entry), lead, self._note(entry, self("a_reminder") if entry.record.kind == REMINDER else "")
-        )
+        return self._row(entry, lead, self("a_reminder") if entry.record.kind == REMINDER else "")
 
     def more(self, left_out: int) -> list[Listing]:
         return [Listing([], self("more", count=left_out))] if left_out > 0 else []
 
-    def _note(self, entry: Entry, kind: str = "") -> str:
+    def _row(self, entry: Entry, lead: str, kind: str = "") -> Row:
         record = entry.record
         passed = record.kind == REMINDER and entry.is_over(self._now - 1)
         state = self("rang" if record.is_alarm else "overdue") if passed else ""
         notes = ", ".join(filter(None, [kind, state, record.location, self.repeat(entry)]))
-        return f"({notes})" if notes else ""
+        return Row(self.title(entry), lead, f"({notes})" if notes else "", urgent=passed and not record.is_alarm)
 
 
 def warn_if_silent(ctx: Context, due: datetime) -> None:

@@ -106,8 +106,11 @@ class Forecast:
         return moment.astimezone(self.zone).replace(tzinfo=None)
 
     def between(self, start: datetime, end: datetime) -> list[Hour]:
-        """The hours that overlap the span."""
-        return [hour for begins, hour in self.hours if start - HOUR < begins < end]
+        return [hour for _, hour in self.timed(start, end)]
+
+    def timed(self, start: datetime, end: datetime) -> list[tuple[datetime, Hour]]:
+        """The hours that overlap the span, each with its start."""
+        return [(begins, hour) for begins, hour in self.hours if start - HOUR < begins < end]
 
 
 def _zone(name: str | None) -> tzinfo | None:

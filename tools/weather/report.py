@@ -126,7 +126,7 @@ class Report:
             self._advice([spell]),
             self._details(spell, self._this_hour() if is_today else hours, sun),
         ]
-        around = hours if len(hours) > 1 and not span.is_day else self.forecast.between(*Span.of(day))
+        around = self._rest(span) if len(hours) > 1 and not span.is_day else Span.of(day)
         return self.result(lines, [self._series(around)], {span: spell})
 
     def _several(self, spans: Sequence[Span]) -> Result:
@@ -161,8 +161,11 @@ class Report:
         return spell if rest.code is None or rest.chance is None else spell._replace(code=rest.code, chance=rest.chance)
 
     def _hours(self, span: Span) -> list[Hour]:
-        """Those that are still to come, of a span that has begun."""
-        return self.forecast.between(self.now if span.start < self.now < span.end else span.start, span.end)
+        return self.forecast.between(*self._rest(span))
+
+    def _rest(self, span: Span) -> tuple[datetime, datetime]:
+        """What is still to come, of a span that has begun."""
+        return self.now if span.start < self.now < span.end else span.start, span.end
 
     def _this_hour(self) -> list[Hour]:
         return self.forecast.between(self.now, self.now + timedelta.resolution)
@@ -185,9 +188,11 @@ class Report:
             parts.append(self.say("sun", rises=rises, sets=sets))
         return self.say.sentence(self.say.joined(parts))
 
-    def _series(self, hours: Sequence[Hour]) -> Series:
-        values = [self.say.degrees(hour.temperature) for hour in hours if hour.temperature is not None]
-        return Series(self.say("temperatures", unit=self.say.unit), values)
+    def _series(self, span: tuple[datetime, datetime]) -> Series:
+        known = [(at, hour.temperature) for at, hour in self.forecast.timed(*span) if hour.temperature is not None]
+        ticks = [dates.describe_clock(at, self.ctx.language, self.ctx.conventions) for at, _ in known]
+        values = [self.say.degrees(celsius) for _, celsius in known]
+        return Series(self.say("temperatures", unit=self.say.unit), values, ticks)
 
     def result(self, lines: Sequence[str], views: Sequence[View], spells: Mapping[Span, Spell]) -> Result:
         aside = self.say("standing_for", area=self.place.standing_for) if self.place.standing_for else ""
