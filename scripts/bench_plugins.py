@@ -84,9 +84,10 @@ def measure(
     )
     milliseconds = 1000 * (time.perf_counter() - start) / (len(requests) + len(off_topic) + len(built_in))
     print(
-        f"{len(reader.tools)} tools: of {len(requests)} requests to plugins, right tool {routed}, wholly right {whole}; "
-        f"of {len(off_topic)} off-topic requests and refusals, declined {declined / len(off_topic):.1%}, "
-        f"taken by a plugin {taken / len(off_topic):.1%}; built-in right {kept / len(built_in):.1%}; {milliseconds:.0f} ms each"
+        f"{len(reader.tools)} tools, {milliseconds:.0f} ms a message\n"
+        f"  {len(requests)} requests to plugins: right tool {routed}, wholly right {whole}\n"
+        f"  {len(off_topic)} off-topic requests and refusals: declined {declined}, taken by a plugin {taken}\n"
+        f"  {len(built_in)} built-in messages: right tools {kept}"
     )
 
 

@@ -1,4 +1,4 @@
-"""Fit models/few-examples.npz: the two judges that serve every plugin's tool.
+"""Fit models/few-examples.npz: what weighs a request's likenesses to any plugin's examples.
 
 Each lesson shows a tool with eight of its examples, and asks about another. The tools are those of plugin_tuning.toml,
 those of plugin_cases.toml that the benchmark has no requests for, and the built-in ones. In some lessons the states
@@ -15,6 +15,7 @@ import numpy as np
 from autograd import grad, value_and_grad
 from autograd.misc.optimizers import adam
 from bench_plugins import CASES, read_cases, tool_of
+from fit_heads import MODEL
 from scipy.optimize import minimize
 
 from assistant import weights
@@ -29,14 +30,14 @@ from assistant.reading.corpus import Message
 from assistant.reading.digests import digest_line
 from assistant.reading.heads import SHIPPED_FILE, Heads
 from assistant.reading.intents import ACTS, KEEP, NONE, intents_of
-from assistant.reading.likeness import FRAME, JUDGES_FILE, Rows, Words, choices_of, declared_lines, fitted, marked
+from assistant.reading.likeness import FITTED_FILE, FRAME, Rows, Words, choices_of, declared_lines, fitted, marked
 from assistant.reading.sentence import Sentence
 from assistant.reading.spans import Spans
 from assistant.reading.states import word_states
 from assistant.reading.subjects import Gist, Subject, Subjects, chances_from
-from assistant.reading.vectors import UNKNOWN, word_table
 from assistant.reporting import Silent
 from assistant.settings import Settings
+from assistant.vectors import UNKNOWN, word_table
 
 SHOWN, ROUNDS, BUILT_IN = 8, 6, 60  # the last is how many examples are drawn from each built-in tool
 HIDDEN, NETWORKS, STEPS, BATCH = 24, 3, 900, 48
@@ -44,7 +45,7 @@ RATE, DECAY, DROPOUT = 0.005, 0.0005, 0.1
 POOR_STATES = 0.15  # of the lessons
 RIVALS = 6  # tools in a lesson on the subject
 ON_SUBJECT = 0.4  # an off-topic example this near a tool's centre may be a request for it
-MOST_ROWS = 200  # of a lesson
+MOST_ROWS = 200  # candidate values in a lesson
 OPENERS = {".", "to", "you", "please", "i", "我", "请", "要", "想"}
 ARTICLES = {"the", "a", "an", "my", "的", "个", "把"}
 WRAPPERS = {  # that make a request into something else
@@ -256,7 +257,7 @@ def tuning_tools() -> dict[Tool, list[Example]]:
 
 def main() -> None:
     heads, settings, tools = Heads.from_bytes(SHIPPED_FILE.read_bytes()), Settings.load(), load(Tool).found
-    model = load_model(weights.resolve(heads.model, settings, Silent()), settings, Silent())
+    model = load_model(weights.resolve(MODEL, settings, Silent()), settings, Silent())
 
     def lines(examples: Sequence[Example]) -> list[Line]:
         sentences = [Sentence(example.text) for example in examples]
@@ -267,7 +268,7 @@ def main() -> None:
 
     messages = corpus.messages(tools, intents_of(tools))
     fitted()["usage"] = usage(messages)  # the clues need it
-    np.savez_compressed(JUDGES_FILE, usage=fitted()["usage"], **all_fitted(tuning_tools(), messages, lines, heads))
+    np.savez_compressed(FITTED_FILE, usage=fitted()["usage"], **all_fitted(tuning_tools(), messages, lines, heads))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ CLAUSE_ENDS = frozenset({",", ";", ".", "。", "、", "and", "&", "+"})  # folde
 LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")
 FOLLOW_UP = re.compile(r"^(?:ok\W+)?(?:and|now|what about|how about|what if|same)\b|^(?:那|换成)|呢\W*$", re.IGNORECASE)
 FURTHER = re.compile(r"(?:and|then|also|plus)\b|然后|另外|还有|顺便|再|并且", re.IGNORECASE)  # opens another request
+CLOCK = re.compile(r"(?<=\d[ap]m)|\s*(?:[ap]\.?m\b|o.clock)|点(?!\d)", re.IGNORECASE)  # at the end of an hour
 PRESENT = re.compile(r"\b(?:now|today|this)\b|现在|今|马上|立刻", re.IGNORECASE)
 
 POINTING = frozenset(

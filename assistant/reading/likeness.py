@@ -19,9 +19,9 @@ from assistant.reading.network import STATE_WIDTH
 from assistant.reading.sentence import Sentence
 from assistant.reading.states import Basis, States
 from assistant.reading.values import number_in
-from assistant.reading.vectors import UNKNOWN, word_table
+from assistant.vectors import UNKNOWN, word_table
 
-JUDGES_FILE = SHIPPED / "models" / "few-examples.npz"
+FITTED_FILE = SHIPPED / "models" / "few-examples.npz"
 NUMBER_KINDS = frozenset({Kind.INTEGER, Kind.NUMBER})
 FRAME = -1  # the role of a word that is in no argument
 END, MARK, IN_TIME = (TRAITS.index(trait) for trait in ("end", "mark", "in time"))
@@ -45,7 +45,7 @@ Rows = Any  # an array of ROW
 
 @cache
 def fitted() -> dict[str, Any]:
-    with np.load(JUDGES_FILE) as file:
+    with np.load(FITTED_FILE) as file:
         return dict(file)
 
 
@@ -109,7 +109,7 @@ class Words:
         known = (rows["entry"] != UNKNOWN) & ~rows["number"]
         self._known = known
         # From 0 to 1: how many built-in intents are worded with it, how often off-topic requests are, and how often
-        # it opens a clause, ends one, or follows an article. And how far it speaks for a built-in tool, and for a refusal.
+        # it opens a clause, ends one, or follows an article. Then its leanings: to a built-in tool, and to a refusal.
         usage = fitted()["usage"][rows["entry"]] * known[:, None] / np.float32(255)
         self.usage, self.leanings = usage[:, :5], usage[:, 5:]
         # How much it says about the subject.

@@ -20,7 +20,7 @@ from assistant.reading.intents import ACTS, ANSWER, KEEP, NONE, UNPLACED
 from assistant.reading.lexicon import FOLLOW_UP, FURTHER, PRESENT
 from assistant.reading.likeness import Words, choices_of, rows_of
 from assistant.reading.sentence import Indices, Sentence
-from assistant.reading.spans import Filling, Spans
+from assistant.reading.spans import Spans
 from assistant.reading.subjects import Subjects
 from assistant.reporting import Reporter
 
@@ -31,7 +31,8 @@ WORTH_NAMING = 0.02
 FOLLOWING = 0.7  # the chance that is given to "and in Oslo?"
 SPARE, BUILT_IN_WORD = 1.0, 0.7  # the most weight of its other words, and leaning of its values
 STANDING = 0.7  # from this chance on, a piece that the network reads is never joined to a plugin's
-SLACK = 0.02
+SLACK = 0.02  # by which an aside may lower a request's chance
+SPARE_FIGURE = 0.7  # the certainty that is left when no argument holds a figure
 MOST_CUTS = 3
 
 
@@ -123,16 +124,18 @@ class Hearing:
         choices = {key: choices_of(tool.parameters[key]) for key in filling}
         options = {key: choices[key][span.choice] for key, span in filling.items() if choices[key]}
         slots = {key: span.words for key, span in filling.items() if key not in options}
-        if tool.risk != "read" and (unplaced := self._unplaced(words, filling)):
+        free = {*words}.difference(*(span.words for span in filling.values()))
+        if tool.risk != "read" and (unplaced := self._unplaced(words, free)):
             slots[UNPLACED] = unplaced
-        if tool is self._last and filling and FOLLOW_UP.search(*self._sentence.runs(words)):
+        if any(self._sentence.folded[index][0].isdigit() for index in free):
+            certainty *= SPARE_FIGURE
+        if tool is self._last and filling and FOLLOW_UP.search(self._sentence.runs(words)[0]):
             options["same"] = True
         reading = Reading(name, words, slots, options, _ranked({**chances, name: chance}), (0, 0, 0, 0))
         return Verdict(reading, chance * certainty)
 
-    def _unplaced(self, words: range, filling: Filling) -> Indices:
+    def _unplaced(self, words: range, free: set[int]) -> Indices:
         """A time that no argument holds. One within an aside seldom has a number, or comes last."""
-        free = {*words}.difference(*(span.words for span in filling.values()))
         final = max((index for index in words if self._sentence.stems[index]), default=0)
         unplaced: list[int] = []
         for phrase in self._sentence.times:
@@ -190,10 +193,8 @@ class Hearing:
     def _stands(self, reading: Reading) -> bool:
         """Whether it is a whole request."""
         if tool := self._subjects.tools.get(reading.intent):
-            return {name for name, each in tool.parameters.items() if each.required} <= {
-                *reading.slots,
-                *reading.options,
-            }
+            said = reading.slots | reading.options
+            return all(name in said for name, each in tool.parameters.items() if each.required)
         return reading.intent not in ACTS and reading.chances[reading.intent] > STANDING
 
 

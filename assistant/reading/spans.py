@@ -9,6 +9,7 @@ import numpy as np
 from assistant.dates.pieces import parse
 from assistant.plugin import Tool
 from assistant.plugin.parameters import TIME_KINDS, Kind
+from assistant.reading.lexicon import CLOCK
 from assistant.reading.likeness import FRAME, NUMBER_KINDS, Words, choices_of, judge
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.values import value_of
@@ -129,6 +130,7 @@ class Spans:
         pairs = ((first, last) for first in edges for last in edges if first <= last)
         if kind in NUMBER_KINDS:
             numbers = {index for index, number in zip(within, self._said.rows["number"], strict=False) if number}
+            numbers = {index for index in numbers if not CLOCK.match(sentence.text, sentence.words[index].end)}
             pairs = ((first, last) for first, last in pairs if last in numbers and last - first < LONGEST_CHOICE + 2)
             spans = [tuple(range(first, last + 1)) for first, last in pairs]
             spans = [words for words in spans if value_of(Kind.NUMBER, sentence, words) is not None]
