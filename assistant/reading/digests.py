@@ -21,7 +21,7 @@ from assistant.reporting import Reporter
 from assistant.storage import cache
 
 TASK = "Reading the plugins' examples"
-MOST_NEW = 100  # examples of one tool that are read at one start; the rest wait for the next
+MOST_NEW = 60  # examples of one tool that are read at one start; the rest wait for the next
 
 
 def digests(
