@@ -33,8 +33,8 @@ REQUESTS = [
     "What's the weather tomorrow?",
     "What's on my calendar tomorrow?",
     "周五下午三点安排产品评审会",
-    "Add dinner with Marta to my calendar tonight at 8:30",
 ]
+DRAFT = "Coffee with Marta tomorrow at 10am at Café Tati"
 EVENTS = {
     "Design review": "today at 11am",
     "Lunch with Inês": "today at 12:30pm",
@@ -116,6 +116,8 @@ async def photograph() -> str:
             print(f"{request}\n{ending.reply}\n", file=sys.stderr)
             if ending.status is not Status.DONE:
                 sys.exit("That request was not done, so no picture was taken.")
+        chat.prompt.fill(DRAFT)
+        await until(pilot, lambda: chat.outlook.display)
         await pilot.pause(2)  # for the side panel
         return app.export_screenshot(simplify=True)
 

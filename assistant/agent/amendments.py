@@ -52,7 +52,9 @@ def amended(call: Call, old: Tool, new: Tool, fields: Fields, ctx: Context) -> C
     is_same_time = said.get(new.time_argument) == call.said.get(old.time_argument)
     points = {key: value for key, value in call.points.items() if is_same_time or key not in TIME_POINTS}
     answers = call.answers if new is old and _same_subject(old, said, call.said) and is_same_time else {}
-    fresh = Call(new.name, said, True, call.text, (), answers, new.risk != "add", call.id, points=points)
+    fresh = Call(
+        new.name, said, True, call.text, (), answers, new.risk != "add", call.id, points=points, is_corrected=True
+    )
     times = [name for name in said if new.parameters[name].kind in TIME_KINDS]
     if unread := [name for name in resolve(new, fresh, ctx).missing if name in times]:
         raise InvalidCall(say(ctx.language, "unread_time", text=said[unread[0]]))

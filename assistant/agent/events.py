@@ -78,6 +78,7 @@ class Call:
     caveat: str = ""  # a sentence on what is doubtful in the reading; the call asks, and shows it first
     # What it leans on: an item (anchor, from_it, from_end, those, place), other requests (beside), a condition (if).
     points: Mapping[str, Any] = field(default_factory=dict)
+    is_corrected: bool = False  # the user made it out, in a form
 
 
 @dataclass(frozen=True)

@@ -98,14 +98,8 @@ def nearest_tools(planned: Planned, tools: Mapping[str, Tool]) -> list[Tool]:
 
 def _tints(step: Step, tools: Mapping[str, Tool]) -> Iterator[Tint]:
     parameters = tools[step.intent].parameters if step.intent in tools else {}
-    parts: dict[str, Part] = {
-        UNPLACED: "unplaced",
-        ANCHOR: "time",
-        "time": "time",
-        "location": "place",
-        "city": "place",
-    }
-    parts |= {name: "time" for name, each in parameters.items() if each.kind in TIME_KINDS}
+    parts: dict[str, Part] = {name: "time" for name, each in parameters.items() if each.kind in TIME_KINDS}
+    parts |= PARTS
     for slot, spans in step.spans.items():
         yield from (Tint(start, end, parts.get(slot, "text")) for start, end in spans)
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from assistant.agent import answers
+from assistant.agent import answers, corrections
 from assistant.agent.dialogue import Dialogue, Pending
 from assistant.agent.events import Call, Planned, Request, Status, Text
 from assistant.agent.permissions import ability, permission
@@ -13,7 +13,9 @@ from assistant.errors import AssistantError
 from assistant.plugin import Context, Texts, Tool
 from assistant.plugin.guard import guarded
 from assistant.plugin.parameters import Kind
+from assistant.reading.habits import Habits, read_by
 from assistant.reading.intents import ANCHOR, KEEP, NONE, POINTERS, SMALL_TALK
+from assistant.reading.plan import Plan as Reading
 from assistant.reading.plan import Step
 from assistant.reading.reader import Reader
 from assistant.reading.store import Store
@@ -41,7 +43,10 @@ class GuidedPlanner:
             return
         among = {"auto": [], "required": list(self.tools)}.get(request.tool, [request.tool])
         context = answers.context(pending, self.tools) if pending else f"after {dialogue.last and dialogue.last.tool}"
-        plan = self.reader.read(request.text, context, None if request.dry_run else self._stored(ctx), among)
+        store = None if request.dry_run else self._stored(ctx)
+        plan = self.reader.read(request.text, context, store, among)
+        if not (pending or among):
+            plan = self._as_corrected(plan, request.text, lambda rest, to: self.reader.read(rest, context, store, to))
         steps, first = plan.steps, plan.steps[0]
         calls = pending and answers.resumed(pending, plan, request.text, self.tools, ctx)
         if calls:
@@ -65,6 +70,25 @@ class GuidedPlanner:
             yield self._reply(first, language)
         elif requests and left_out + ignored:
             yield Text(say(language, "not_done", what="; ".join(left_out + ignored)))
+
+    def _as_corrected(self, plan: Reading, text: str, read: Callable[[str, list[str]], Reading]) -> Reading:
+        """One correction counts where nothing was understood, and two overrule a guess. No change is then sure."""
+        if not (taught := corrections.load()):
+            return plan
+        habits = Habits(taught, self.tools)
+        meant = [self.tools[each.intent] for each in plan.steps if each.intent in self.tools]
+        if step := habits.recalled(text):
+            plan = Reading([step], 1)
+        elif habit := habits.shown_by(text):
+            is_other = len(meant) > 1 or any(tool.verb != habit.tool.verb for tool in meant)
+            if meant and plan.confidence >= GUESS and (not habit.is_settled or (is_other and plan.confidence >= SURE)):
+                return plan
+            plan = read_by(habit, text, read)
+        else:
+            return plan
+        tool = self.tools.get(plan.steps[0].intent)
+        adds = tool and tool.risk == "add" and tool.kind  # an undo counts as an addition, but adds no item
+        return replace(plan, confidence=max(plan.confidence, GUESS) if adds else GUESS)
 
     def _doubt(self, steps: Sequence[Step], confidence: float, language: Language) -> Stop | None:
         """A change is not offered while some of its words are unaccounted for, nor any write on a mere guess."""

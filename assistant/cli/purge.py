@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from assistant import environment
+from assistant.agent import corrections
 from assistant.cli.output import show
 from assistant.cli.root import new_app
 from assistant.cli.words import say
@@ -20,7 +21,7 @@ app = new_app()
 
 @app.command()
 def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
-    """Erase the undo journal, the log and saved conversations. Calendars and memos stay."""
+    """Erase the undo journal, log, conversations and corrections. Calendars and memos stay."""
     try:
         if not yes:
             typer.confirm(say("purge.question"), abort=True, err=True)
@@ -34,6 +35,7 @@ def purge(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] 
         # The indexes go too: until next used, they still hold the text of deleted items.
         for index in environment.cache_dir().glob("index-*"):
             index.unlink()
+        corrections.file().unlink(missing_ok=True)
         if environment.history_dir().exists():
             shutil.rmtree(environment.history_dir())
     show(say("purge.done"))

@@ -13,7 +13,8 @@ from assistant.cli.help import HelpContext, speak_locally
 CORE_COMMANDS = {
     "ask": "Answer one request.",
     "when": "Show how a date phrase is read.",
-    "purge": "Erase the undo journal, the log and saved conversations.",
+    "corrections": "List and forget what your corrections have taught it.",
+    "purge": "Erase the undo journal, log, conversations and corrections.",
     "service": "Ring reminders while the chat is closed.",
     "models": "List, download and switch models.",
     "tune": "Have the model learn all the examples now.",

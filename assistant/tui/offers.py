@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import HorizontalGroup, VerticalGroup
+from textual.containers import VerticalGroup
 from textual.widgets import Static
 
 from assistant import environment
@@ -33,9 +33,8 @@ class Offers(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         yield Static(plain(self._text), classes="hint")
-        with HorizontalGroup():
-            for place, offer in enumerate(self._offers):
-                yield Control(f"{KEYS[place].upper()} {offer.label}", name=str(place), classes="button")
+        for place, offer in enumerate(self._offers):
+            yield Control(f"{KEYS[place].upper()} {offer.label}", name=str(place), classes="button")
 
     def show(self, text: str = "", offers: Sequence[Offer] = ()) -> None:
         if offers or self._offers:

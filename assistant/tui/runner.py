@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 
 from assistant import settings
+from assistant.agent import corrections
 from assistant.agent.conversations import Conversation, Turn
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Confirmation, Consent, Event, Finished, Note, Planned, Request, Status, Text
@@ -251,6 +252,8 @@ class Runner:
             planned = Planned(())
             for event in self._session.ask(request, conversation):
                 planned = event if isinstance(event, Planned) else planned
+                if isinstance(event, Finished) and self._session.reader:
+                    yield from _learn(request, event, self._session.tools)
                 yield event
                 if isinstance(event, Finished) and event.status is Status.UNSUPPORTED and request.tool == "auto":
                     from assistant.agent.foresight import nearest_tools
@@ -298,6 +301,20 @@ class Runner:
     def _tell(self, turn: Turn, events: Iterable[Event]) -> None:
         for event in events:
             self._post(Happened(turn, event))
+
+
+def _learn(request: Request, ending: Finished, tools: Mapping[str, Tool]) -> Iterable[Note]:
+    """From a message of one request that was done as the user had corrected it."""
+    if ending.status is not Status.DONE or len(ending.outcomes) != 1:
+        return
+    call = ending.outcomes[0].call
+    is_corrected = call.is_corrected or call.tool == request.tool
+    if is_corrected and (correction := corrections.of(request.text, tools[call.tool], call)):
+        try:
+            corrections.keep(correction)
+            yield Note(say("learnt"))
+        except (AssistantError, OSError) as error:
+            yield Note(reason(error))
 
 
 def _stage(task: str) -> str:

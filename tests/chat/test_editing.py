@@ -2,6 +2,7 @@ from scripted import sure
 
 from assistant.agent.events import Call
 from calendar_support import listed, put_event, starts, stored
+from support import run
 
 POTTERY = {"go": [sure("create_event", title="Pottery", time="Friday at 6pm")]}
 
@@ -109,3 +110,17 @@ async def test_one_key_sends_a_declined_message_to_a_near_tool(chat):
         await person.answers("right", "enter")
         await person.sees_no("F5")
     assert listed() == [("2027-03-12T18:00", "pottery")]
+
+
+async def test_a_correction_is_remembered_and_takes_effect_at_once(chat):
+    text = "ping re pottery Friday at 6pm"
+    async with chat({text: ("create_event", {"title": "pottery", "time": "Friday at 6pm"}, 1)}, reads=True) as person:
+        await person.sends(text)
+        await person.presses("f2")
+        await person.sees("● Event")
+        await person.presses("up", "right")
+        await person.clicks("Save")
+        await person.sees("I will remember that.")
+        person.types(text)
+        await person.sees("Set a reminder · pottery")
+    assert run("corrections").stdout == "  1  create_reminder: ping re [pottery](text) [Friday at 6pm](time)\n"

@@ -67,7 +67,7 @@ async def test_the_service_is_offered_once_with_a_button(chat, monkeypatch):
     script = {"go": [sure("create_reminder", text="water the ferns", time="tomorrow at 9am")]}
     async with chat(script) as person:
         await person.sends("go")
-        await person.clicks("Keep them going")
+        await person.clicks("Ring with the chat closed")
         await person.sees("The service is running")
     async with chat(script) as person:
         await person.sends("go")
