@@ -25,7 +25,9 @@ MODEL = "granite-4.0-350m:q8_0"
 def report(answers: Sequence[exam.Answer]) -> None:
     for language in ("en", "zh"):
         for whole, label in ((False, "single requests"), (True, "whole messages")):
-            own = [each for each in answers if (each.lesson.language, each.lesson.message.is_whole) == (language, whole)]
+            own = [
+                each for each in answers if (each.lesson.language, each.lesson.message.is_whole) == (language, whole)
+            ]
             routed = [each for each in own if each.same_intents]
             print(
                 f"{language}, {len(own)} {label}: right intents {len(routed) / len(own):.1%}, "
@@ -39,7 +41,9 @@ def main(epochs: int = 16, output: Path = SHIPPED_FILE, start: Path | None = Non
     tools = [tool for tool in load(Tool).found if tool.function.__module__.startswith(discovery.BUILT_IN_PACKAGE)]
     with TerminalReporter() as reporter:
         installed = weights.resolve(MODEL, settings, reporter)
-        course = Course(load_model(installed, settings, reporter), tools, weights.cache_dir(installed), reporter.progress)
+        course = Course(
+            load_model(installed, settings, reporter), tools, weights.cache_dir(installed), reporter.progress
+        )
         lessons = course.lessons(course.messages)
         taught = [lesson for lesson in lessons if not lesson.message.held_out]
         heads = trainer.untrained(installed.base, course.intents, taught, course.basis)

@@ -46,7 +46,11 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
         answer = found[0].value
     elif kind is Kind.DICTATION and step.intent != KEEP:
         answer = text.strip()
-    elif step.intent == tool.name and not answers and all(call.said.get(name, value) == value for name, value in step.values.items()):
+    elif (
+        step.intent == tool.name
+        and not answers
+        and all(call.said.get(name, value) == value for name, value in step.values.items())
+    ):
         own = {name: value for name, value in step.values.items() if name in tool.parameters}
         return [replace(call, said={**call.said, **own}), *waiting] if own else None
     elif not answers:
@@ -93,7 +97,9 @@ def _kind(pending: Pending, tools: Mapping[str, Tool]) -> Kind:
 
 def _by_kind(step: Step, tools: Mapping[str, Tool]) -> dict[Kind, Any]:
     tool = tools.get(step.intent)
-    kinds = {name: each.kind for name, each in tool.parameters.items()} if tool else {"time": Kind.TIME, "text": Kind.TEXT}
+    kinds = (
+        {name: each.kind for name, each in tool.parameters.items()} if tool else {"time": Kind.TIME, "text": Kind.TEXT}
+    )
     return {kinds[name]: value for name, value in step.values.items() if name in kinds}
 
 

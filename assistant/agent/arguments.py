@@ -43,6 +43,9 @@ def resolve(tool: Tool, call: Call, ctx: Context, anchor: Item | None = None) ->
         else:
             unread.append(name)
             ctx.warn(say(ctx.language, "unread_time", text=value))
+    if any(tool.parameters[name].kind is Kind.NEW_TIME for name in values):  # it makes an optional length needless
+        optional = {name for name, each in tool.parameters.items() if each.kind is Kind.TIME and not each.required}
+        unread = [name for name in unread if name not in optional]
     first = tool.time_argument
     if first and first not in unread and (when := counted(tool, call, values.get(first), anchor, ctx)):
         values[first] = when
@@ -56,7 +59,8 @@ def resolve(tool: Tool, call: Call, ctx: Context, anchor: Item | None = None) ->
     missing = [
         name
         for name, each in tool.parameters.items()
-        if name in unread or (each.required and name not in values and not (each.waived and guarded(each.waived, values)))
+        if name in unread
+        or (each.required and name not in values and not (each.waived and guarded(each.waived, values)))
     ]
     return Resolved(values, shown, missing)
 
@@ -66,7 +70,9 @@ def completed(tool: Tool, resolved: Resolved, ctx: Context) -> dict[str, Any]:
     for name in resolved.missing:
         parameter, key = tool.parameters[name], f"{tool.name}.{name}"
         if parameter.kind is not Kind.REFERENCE:
-            general = say(ctx.language, "missing_time" if parameter.kind in TIME_KINDS else "missing", what=parameter.description)
+            general = say(
+                ctx.language, "missing_time" if parameter.kind in TIME_KINDS else "missing", what=parameter.description
+            )
             prompt = tool.texts(ctx.language, key) if key in tool.texts else general
             raise Question(name, prompt, [Option(choice, choice) for choice in parameter.choices])
     values = dict(resolved.values)
@@ -89,7 +95,9 @@ def _validate(tool: Tool, said: dict[str, Any]) -> None:
         if not (parameter := tool.parameters.get(name)):
             raise InvalidCall(f"Wrong arguments for {tool.name}: it has no {name!r}")
         if not parameter.accepts(value):
-            wanted = f"one of {list(parameter.choices)}" if parameter.choices else f"of type {parameter.schema['type']!r}"
+            wanted = (
+                f"one of {list(parameter.choices)}" if parameter.choices else f"of type {parameter.schema['type']!r}"
+            )
             raise InvalidCall(f"Wrong arguments for {tool.name}.{name}: {value!r} is not {wanted}")
 
 

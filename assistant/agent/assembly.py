@@ -53,7 +53,9 @@ def _stored(hooks: Sequence[Names], ctx: Context) -> Store:
     names: list[tuple[str, str]] = []
     for hook in hooks:
         try:
-            names += guarded(lambda: [(str(kind), str(title)) for kind, title in hook.function(ctx)], name=name_of(hook.function))  # noqa: B023
+            names += guarded(
+                lambda: [(str(kind), str(title)) for kind, title in hook.function(ctx)], name=name_of(hook.function)
+            )
         except (AssistantError, OSError) as error:
             ctx.warn(str(error))
     return _indexed(tuple(names))

@@ -149,13 +149,15 @@ def _inherited(tool: Tool, last: Call, points: Mapping[str, object]) -> dict[str
 
 
 def _sharing_days(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
-    """Additions in one message may lean on the day, or the anchor, that one of them names."""
+    """An addition may lean on the day or the anchor of another of its kind, or on a day that opens the message."""
     shared = list(calls)
-    adding = [index for index, call in enumerate(calls) if tools[call.tool].risk == "add"]
-    for index in adding:
-        others = [calls[other] for other in (*adding[: adding.index(index)][::-1], *adding[adding.index(index) + 1 :])]
-        beside = [{"day": other.said.get(tools[other.tool].time_argument), **other.points} for other in others]
-        shared[index] = replace(calls[index], points={**calls[index].points, "beside": beside} if beside else calls[index].points)
+    for index, call in enumerate(calls):
+        beside = list(call.points.get("beside", ()))
+        for other in [*calls[:index][::-1], *calls[index + 1 :]] if tools[call.tool].risk == "add" else ():
+            day = other.said.get(tools[other.tool].time_argument)
+            opens = other is calls[0] and day and tools[other.tool].risk == "add" and other.text.startswith(day[:2])
+            beside += [{"day": day, **other.points}] if other.tool == call.tool or opens else []
+        shared[index] = replace(call, points={**call.points, "beside": beside}) if beside else call
     return shared
 
 

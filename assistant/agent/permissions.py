@@ -82,7 +82,9 @@ class Permit:
     ) -> None:
         """Returns only on a yes."""
         tool, language = self.tool, self.ctx.language
-        doubts = list(filter(None, [self.call.caveat, caveat, say(language, "several", count=count) if count > 1 else ""]))
+        doubts = list(
+            filter(None, [self.call.caveat, caveat, say(language, "several", count=count) if count > 1 else ""])
+        )
         sentences = filter(None, [*doubts, caution, say(language, lead, action=ability(tool, language))])
         personal = bool(caution) or tool.risk == "irreversible"
         prompt = ("" if language == "zh" else " ").join(sentences)

@@ -19,7 +19,12 @@ say = Texts(__file__)
 
 def pointed_items(tool: Tool, call: Call, dialogue: Dialogue) -> Sequence[Item]:
     """Where a call names none: those last listed, one by its place among them, or else the one last spoken of."""
-    reference, place, focus, shown = tool.argument_of(Kind.REFERENCE), call.points.get("place"), dialogue.focus, dialogue.shown
+    reference, place, focus, shown = (
+        tool.argument_of(Kind.REFERENCE),
+        call.points.get("place"),
+        dialogue.focus,
+        dialogue.shown,
+    )
     if not reference or reference in call.said:
         return []
     if "those" in call.points and (shown or tool.argument_of(Kind.PERIOD) not in call.said):

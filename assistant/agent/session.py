@@ -11,12 +11,12 @@ from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Event, Finished, Note, Planned, Request, Status
 from assistant.agent.executor import Executor
 from assistant.agent.loop import Loop
-from assistant.writing.memory import remember
 from assistant.agent.planner import Plan, Planner, Stop
 from assistant.errors import UsageError
 from assistant.inference.model import Model
 from assistant.plugin import Context, Texts, Tool
 from assistant.settings import Settings
+from assistant.writing.memory import remember
 
 if TYPE_CHECKING:
     from assistant.reading.reader import Reader
@@ -45,7 +45,9 @@ class Session:
         settings, now = Settings.load(), environment.now()
         dialogue.begin(now, request.text)
         executor = Executor(tools, settings, request, dialogue, now)
-        plan = self._plan(executor.request, dialogue, Context(settings, now, dialogue.language, warnings=executor.warnings))
+        plan = self._plan(
+            executor.request, dialogue, Context(settings, now, dialogue.language, warnings=executor.warnings)
+        )
         events: list[Event] = []
         for event in log.recorded(Loop(executor, self.label).run(plan), request, settings):
             events.append(event)

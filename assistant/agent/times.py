@@ -42,7 +42,9 @@ def counted(tool: Tool, call: Call, when: When | None, anchor: Item | None, ctx:
     if anchor and anchor.start:
         return _from_item(words, when, parameter.kind, anchor, call.points, ctx)
     others = (_read(each.get("day"), ctx) for each in call.points.get("beside", ()))
-    start = next((other.start for other in others if other and other.start and other.names_day and not other.repeat), None)
+    start = next(
+        (other.start for other in others if other and other.start and other.names_day and not other.repeat), None
+    )
     if start is None or parameter.kind is Kind.NEW_TIME:
         return when
     if when is None:

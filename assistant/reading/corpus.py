@@ -11,11 +11,13 @@ from assistant.plugin import Tool
 from assistant.plugin.examples import HELD_OUT_ONE_IN, Example, ExampleSet, Mark
 from assistant.plugin.parameters import Kind
 from assistant.reading.intents import ANSWER, KEEP, NONE, Intent
-from assistant.reading.lexicon import JOINERS
+from assistant.reading.lexicon import JOINERS, RETRACTIONS
 from assistant.text import HAN, language_of
 
 FOLDER = Path(__file__).with_name("messages")
 JOINED_ONE_IN, DICTATED_ONE_IN, ANSWERS_ONE_IN = 6, 5, 24  # of the messages that could be
+
+NEGATED = 210  # in each language
 
 _CONTEXT = re.compile(r"(after|asked) (\w+): *")
 _TAG = re.compile(r"<([a-z_]+)((?: [a-z_=]+)*)>")
@@ -79,6 +81,7 @@ def messages(tools: Iterable[Tool], intents: Mapping[str, Intent]) -> list[Messa
     found = [message for message in singles if not any(message.faults(intents))]
     dictating = {tool.name: name for tool in tools if (name := tool.argument_of(Kind.DICTATION))}
     found += _dictated(found.copy(), dictating, random.Random(0))
+    found += _negated(singles, intents, random.Random(0))
     for file in sorted(FOLDER.glob("*.txt")):
         written = [message for message in read_file(file) if not any(message.faults(intents))]
         rng = random.Random(file.name)
@@ -133,6 +136,25 @@ def _answers(written: Sequence[Message], intents: Mapping[str, Intent], rng: ran
                 value = part.example.value(mark)
                 answer = Example(value, (Mark("time" if asked == "time" else "text", 0, len(value)),))
                 yield Message((Part(ANSWER, answer),), f"asked {asked}")
+
+
+def _negated(singles: Sequence[Message], intents: Mapping[str, Intent], rng: random.Random) -> Iterator[Message]:
+    """A change beside a request to leave something else alone, and a change that is taken back."""
+    for language, joiners in JOINERS.items():
+        parts = [each.parts[0] for each in singles if not each.held_out and language_of(each.text) == language]
+        keeping = [part for part in parts if part.intent == KEEP]
+        changes = [
+            part
+            for part in parts
+            if intents[part.intent].writes
+            and any(intents[part.intent].slots.get(mark.label) is Kind.REFERENCE for mark in part.example.marks)
+        ]
+        for change in rng.sample(changes, NEGATED):
+            first, second = rng.sample([change, rng.choice(keeping)], 2)
+            yield Message((replace(first, example=first.example.between("", rng.choice(joiners[:2])[0])), second))
+        for change in rng.sample(changes, NEGATED // 3):
+            text = change.example.text.rstrip(".。") + rng.choice(RETRACTIONS[language])
+            yield Message((Part(KEEP, Example(text)),))
 
 
 def _dictated(singles: Sequence[Message], dictating: Mapping[str, str], rng: random.Random) -> Iterator[Message]:

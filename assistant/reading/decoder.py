@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ DOUBTFUL = 3  # the least certain boundaries, or words of a time, that are tried
 UNLIKELY = -5.0  # a choice this many nats behind the best is not tried
 RIVALS = 3  # intents that are tried for each request
 SLOT_WEIGHT = 0.3  # of the words' log-probabilities, beside the intent's
+PLAIN_OPENING = 0.9  # the chance from which the words before a colon alone settle that the rest is dictated
 # In nats.
 UNREADABLE_TIME = -2.0
 UNKNOWN_NAME = -1.5  # for a change to an item of which the user has stored no word
@@ -50,7 +51,12 @@ class Decoder:
     """
 
     def __init__(
-        self, heads: Heads, intents: Mapping[str, Intent], sentence: Sentence, message: Input, among: Collection[str] = ()
+        self,
+        heads: Heads,
+        intents: Mapping[str, Intent],
+        sentence: Sentence,
+        message: Input,
+        among: Collection[str] = (),
     ) -> None:
         self._heads, self._intents, self._sentence, self._among = heads, intents, sentence, among
         self._words, self._unstored = heads.encode(message), unstored(message.stored)
@@ -59,10 +65,7 @@ class Decoder:
 
     def best(self) -> tuple[list[Reading], Floats]:
         """The requests, and the evidence from which their confidence is calibrated."""
-        plans = [
-            (score, [self.request(*span) for span in pairwise([0, *starts, len(self._sentence)])])
-            for score, starts in self._splits()
-        ]
+        plans = [(score, self._requests(starts)) for score, starts in self._splits()]
         plans.sort(key=lambda plan: -_score(*plan))
         split, readings = plans[0]
         other = (plan for plan in plans if len(plan[1]) != len(readings))
@@ -74,6 +77,40 @@ class Decoder:
         writes = any(self._intents[each.intent].writes for each in readings)
         counts = np.log1p([len(unused), pieces, len(readings), len(self._sentence)])
         return readings, np.array([1, writes, margin / -UNLIKELY, *counts, *np.log(doubts + 0.02)], np.float32)
+
+    def _requests(self, starts: Sequence[int]) -> list[Reading]:
+        readings: list[Reading] = []
+        for start, end in pairwise([0, *starts, len(self._sentence)]):
+            dictated = self._dictation(start, end)
+            readings.append(dictated or self.request(start, end))
+            if readings[-1].words.stop == len(self._sentence):
+                break
+        return readings
+
+    def _dictation(self, start: int, end: int) -> Reading | None:
+        """A request whose opening words hand over a text, by a colon or quotation marks. The text has no say in what
+        is done: after a colon it is all the rest of the message."""
+        sentence, size = self._sentence, len(self._sentence)
+        first = next((at for at in range(start + 1, min(end + 1, size)) if sentence.opens_text(at)), None)
+        if first is None:
+            return None
+        opening, whole = self.request(start, first), self.request(start, end)
+        for reading in (opening, whole):
+            slots = self._intents[reading.intent].slots
+            slot = next((name for name, kind in slots.items() if kind is Kind.DICTATION), "")
+            own = whole.slots.get(slot, ()) if reading.intent == whole.intent else ()
+            is_name = reading.intent == whole.intent and first in sentence.quoted and first not in own
+            if not slot or is_name or (first not in own and reading.chances[reading.intent] < PLAIN_OPENING):
+                continue
+            quoted = first in sentence.quoted
+            text = tuple(takewhile(sentence.quoted.__contains__, range(first, size)) if quoted else range(first, size))
+            text = (*(index for index in own if index < first), *text) if own and own[0] < first - 1 else text
+            reading = whole if reading.intent == whole.intent else reading
+            others = {
+                name: kept for name, words in reading.slots.items() if (kept := tuple(sorted({*words} - {*text})))
+            }
+            return reading._replace(words=range(start, end if quoted else size), slots=others | {slot: text})
+        return None
 
     def _splits(self) -> Iterator[tuple[float, list[int]]]:
         """Where later requests may begin, with the log-probability of that. None begins within quotation marks."""

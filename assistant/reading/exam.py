@@ -46,7 +46,9 @@ def answers(heads: Heads, intents: Mapping[str, Intent], lessons: Sequence[Lesso
 def calibration(given: Sequence[Answer]) -> Floats:
     """The weights of a logistic regression from a reading's evidence to whether it serves."""
     signed = np.array([answer.evidence * (1 if answer.serves else -1) for answer in given])
-    fit = minimize(lambda weights: np.logaddexp(0, -signed @ weights).sum() + weights @ weights, np.zeros(len(signed.T)))
+    fit = minimize(
+        lambda weights: np.logaddexp(0, -signed @ weights).sum() + weights @ weights, np.zeros(len(signed.T))
+    )
     weights: Floats = fit.x.astype(np.float32)
     return weights
 

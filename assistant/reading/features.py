@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.reading.sentence import Sentence
-from assistant.reading.vectors import UNKNOWN, word_table
 from assistant.text import is_han
+from assistant.vectors import UNKNOWN, word_table
 
 GRAMS = 7  # for each word
 TRAITS = (

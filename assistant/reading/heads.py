@@ -15,7 +15,7 @@ from assistant.reading import network
 from assistant.reading.features import Features
 from assistant.reading.network import STATE_WIDTH
 from assistant.reading.states import Basis, States
-from assistant.reading.vectors import UNKNOWN, word_table
+from assistant.vectors import UNKNOWN, word_table
 
 SHIPPED_FILE = SHIPPED / "models" / "heads.npz"
 OUTSIDE = ""  # the slot of words that only frame a request, and of asides
@@ -59,7 +59,9 @@ class Heads:
     calibration: Floats  # of a logistic regression on a reading's evidence
     complete: bool  # whether they have learnt all the examples
     # Whitens the mean state of a request, for comparing it with a plugin's examples.
-    gists: Basis = field(default_factory=lambda: Basis(np.zeros(STATE_WIDTH, np.float32), np.eye(STATE_WIDTH, dtype=np.float32)))
+    gists: Basis = field(
+        default_factory=lambda: Basis(np.zeros(STATE_WIDTH, np.float32), np.eye(STATE_WIDTH, dtype=np.float32))
+    )
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Heads":

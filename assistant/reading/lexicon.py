@@ -12,6 +12,17 @@ JOINERS = {
     "zh": [("，", ""), (" ", ""), (" ", ""), ("。", ""), ("，", "另外"), (" ", "还有"), ("，", "然后")]
     + [("；", ""), (" ", "顺便"), ("\n", ""), ("，", "对了")],
 }
+RETRACTIONS = {
+    "en": [
+        ". Actually no, don't.",
+        ", no wait, leave it",
+        " - scratch that",
+        "... on second thoughts, no",
+        ", actually never mind",
+    ],
+    "zh": ["，算了不用了", " 等等 先别动", "，哎还是算了", "。不对，别弄了", " 算了 当我没说"],
+}
+TEXT_OPENERS = (":", "内容是", "内容为")  # folded
 EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
 CLAUSE_ENDS = frozenset({",", ";", ".", "。", "、", "and", "&", "+"})  # folded
 LIST_SEPARATOR = re.compile(r"\s*(?:[,，、;；]\s*(?:and\b)?|\band\b|以及|还有|和)\s*")

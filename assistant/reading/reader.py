@@ -81,7 +81,9 @@ class Reader:
             else:
                 unplaced.append(f"{whole.runs(unread[:QUOTED_WORDS])[0]}…")
         values = {slot: value_of(kinds[slot], whole, tuple(sorted(words))) for slot, words in slots.items()}
-        pointers = [slot for slot, text in values.items() if kinds[slot] is Kind.REFERENCE and is_mere_pointer(text or "")]
+        pointers = [
+            slot for slot, text in values.items() if kinds[slot] is Kind.REFERENCE and is_mere_pointer(text or "")
+        ]
         values = {slot: value for slot, value in values.items() if value is not None and slot not in pointers}
         frame = " ".join(whole.runs({*range(first, last + 1)}.difference(*(slots[slot] for slot in values))))
         [text] = whole.runs(range(first, last + 1))

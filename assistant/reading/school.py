@@ -99,7 +99,9 @@ class School:
         command = [sys.executable, "-P", "-m", "assistant", "tune", "--model", self._installed.label, "--background"]
         priority = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
         quiet = subprocess.DEVNULL
-        subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, creationflags=priority)
+        subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, creationflags=priority
+        )
 
     @cached_property
     def _lock(self) -> "BaseFileLock":

@@ -9,6 +9,7 @@ from functools import cached_property
 from assistant import dates
 from assistant.plugin.matching import terms
 from assistant.plugin.word_forms import stem
+from assistant.reading.lexicon import TEXT_OPENERS
 from assistant.text import Language, language_of, split_words
 
 OPENING, CLOSING = 160, 32  # the words of a longer message that are read
@@ -66,6 +67,14 @@ class Sentence:
                 gap = " "
             pieces += [gap, word if len(word) <= LONGEST_WORD else re.sub(r"\W", "", word)[:LONGEST_WORD]]
         return Sentence("".join(pieces).strip()), kept
+
+    def opens_text(self, index: int) -> bool:
+        """Whether this word is the first in quotation marks, or follows a colon or words that do a colon's work."""
+        if index in self.quoted:
+            return index - 1 not in self.quoted
+        in_time = any(index in phrase[1:] for phrase in self.times)
+        before = "".join(self.folded[max(index - 3, 0) : index])
+        return before.endswith(TEXT_OPENERS) and not in_time and bool(self.stems[index])
 
     def within(self, start: int, end: int) -> Indices:
         """The words that overlap a range of characters."""

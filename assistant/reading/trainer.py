@@ -16,7 +16,7 @@ from assistant.reading.intents import ASKED, Intent
 from assistant.reading.lessons import Lesson, Situations
 from assistant.reading.network import Seam
 from assistant.reading.states import Basis
-from assistant.reading.vectors import word_table
+from assistant.vectors import word_table
 
 WORDS_PER_STEP = 640
 RATE, GRAM_RATE, DECAY = 2.5e-3, 6e-3, 0.15  # of AdamW, at the peak of one cycle
@@ -172,7 +172,9 @@ class Trainer:
             members,
             np.array([self._heads.one_hot[part.intent] for part in parts]),
             np.array([[option in part.options for option in labels.options] for part in parts], np.float32),
-            np.array([[part.labelled is None or name in part.labelled for name in names] for part in parts], np.float32),
+            np.array(
+                [[part.labelled is None or name in part.labelled for name in names] for part in parts], np.float32
+            ),
             seams,
             slots,
         )

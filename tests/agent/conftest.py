@@ -15,7 +15,7 @@ def opened():
 
 @pytest.fixture
 def session(opened):
-    """The real model with its shipped adapter, loaded once."""
+    """The real model, loaded once."""
     if not opened:
         opened[REAL_MODEL] = open_session(TerminalReporter(), REAL_MODEL)
     return opened[REAL_MODEL]

@@ -21,7 +21,13 @@ def stored(home):
         calendar = Calendar.from_ical(path.read_bytes())
         items += [("event", str(each["SUMMARY"]), f"{each.start:%m-%d %H:%M}") for each in calendar.events]
         for each in calendar.todos:
-            due = "done" if each.get("STATUS") == "COMPLETED" else f"{each['DUE'].dt:%m-%d %H:%M}"
+            due = (
+                "done"
+                if each.get("STATUS") == "COMPLETED"
+                else f"{each['DUE'].dt:%m-%d %H:%M}"
+                if "DUE" in each
+                else ""
+            )
             items.append(("reminder", str(each["SUMMARY"]), due))
     return items
 

@@ -88,7 +88,9 @@ def test_an_addition_with_words_left_over_names_them_and_asks(say, stored):
     assert "and invite Bo" in answer.reply
 
 
-@pytest.mark.parametrize(("confidence", "status"), [(0.99, "done"), (0.45, "needs_confirmation"), (0.01, "unsupported")])
+@pytest.mark.parametrize(
+    ("confidence", "status"), [(0.99, "done"), (0.45, "needs_confirmation"), (0.01, "unsupported")]
+)
 def test_confidence_decides_whether_an_addition_runs(say, confidence, status):
     answer = say(step("create_event", title="Judo", time="Friday"), confidence=confidence, consent=Consent.UNANSWERED)
     assert answer.status == status

@@ -24,7 +24,9 @@ def values(part):
 
 
 def test_a_line_gives_its_context_requests_marks_and_options():
-    message = Message.parse("after undo: <move_event series> [judo](title) [at 6](time) <query_schedule ask=next> next?")
+    message = Message.parse(
+        "after undo: <move_event series> [judo](title) [at 6](time) <query_schedule ask=next> next?"
+    )
     first, second = message.parts
     assert (message.context, message.text) == ("after undo", "judo at 6 next?")
     assert (first.intent, first.options, values(first)) == ("move_event", {"series"}, {"title": "judo", "time": "at 6"})

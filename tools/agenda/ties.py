@@ -47,6 +47,7 @@ def settle(store: Store, kind: str, text: str | None, found: Sequence[Entry], le
         return found
     first, *rest = found
     apart = rest and (first.undated or rest[0].undated or rest[0].day != first.day or first.is_over(store.now))
+    apart = apart and (kind != EVENT or first.repeats or first.is_over(store.now))  # two single events are a tie
     if not rest or (named and not leaning.narrowed and (apart or (kind != EVENT and first.repeats))):
         return [first]
     return [_ask(store, found, narrowed=True)]
@@ -66,8 +67,8 @@ def _named_day(time: When | None) -> datetime | None:
 
 def _stands_out(store: Store, said: set[str], events: Sequence[Entry]) -> bool:
     """Of several games, "the game" is the next one."""
-    is_activity = said <= vocabulary.ACTIVITIES.keys()
-    return is_activity and events[0].at - store.now <= A_WEEK and events[1].at - events[0].at >= DISTANT
+    is_game = {vocabulary.ACTIVITIES.get(word) for word in said} == {"game"}
+    return is_game and events[0].at - store.now <= A_WEEK and events[1].at - events[0].at >= DISTANT
 
 
 def _ask(store: Store, found: Sequence[Entry], *, narrowed: bool) -> Entry:
