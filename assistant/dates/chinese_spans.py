@@ -137,6 +137,7 @@ _REPEATS = [
     ),
     Rule("REPEAT", "每 UNIT|LENGTH 一次?; LENGTH 一次", m.every, 2),
     Rule("REPEAT", "每? 隔 LENGTH 一次?", _apart),
+    Rule("PHRASE", "再? 隔 LENGTH", lambda span: m.ahead(1)(span) if span.seconds else None, 0),  # alone, it is once
     *lexicon(
         "REPEAT",
         {"每日|天天|每一天": m.every(m.ONE_DAY), "每 个? 月; 月月": m.every(m.MONTH), "每年|年年": m.every(m.YEAR)},

@@ -7,7 +7,7 @@ from assistant.dates import lists
 from assistant.dates import meanings as m
 from assistant.dates.chart import Rule, lexicon
 from assistant.dates.english_words import ABOUT
-from assistant.dates.said import Said, adding, join, same, without
+from assistant.dates.said import Said, adding, is_one_day, join, names_day, same, without
 
 _LATER: Said = {**m.TODAY, "vague": True}
 
@@ -41,7 +41,16 @@ def _next_weekday(said: Said, number: int) -> Said | None:
     return lists.days(said, {"weekday": number - 1}) if later else None
 
 
+def _corrected(old: Said, new: Said) -> Said | None:
+    """As in "not Monday, Tuesday", where both are days or both are hours."""
+    are_alike = names_day(old) == names_day(new) and is_one_day(old) == is_one_day(new)
+    return without(new, {"doubtful"}) if are_alike else None
+
+
 _ENGLISH = [
+    Rule("PHRASE", "not MOMENT ,|but|,_but MOMENT", _corrected, -m.GUESS),
+    Rule("LOOSE", "MOMENT instead_of|rather_than MOMENT", lambda new, old: _corrected(old, new)),
+    Rule("LOOSE", "when|after|once|the_day i|we get_back|come_back|get_home|return", {}),
     _fillers("""
     , . : - · ⋅ • / ( ) ! ? ' '_s @ the a an at of for from this that its it is be will_be should_be say maybe
     perhaps probably prob approx approximately roughly about around like just only exactly sharp ish or_so please
@@ -74,7 +83,7 @@ _ENGLISH = [
     Rule("LOOSE", "hour|hr", m.lasting(m.ONE_HOUR)),
     Rule("LOOSE", "UNIT before|prior|earlier|ahead|early", m.shift(-1)),
     Rule("LOOSE", "UNIT later|after", m.shift(1)),
-    Rule("LOOSE", f"by? {ABOUT}? LENGTH longer|shorter|less|extra|fewer", m.lasting),
+    Rule("LOOSE", f"by? {ABOUT}? LENGTH longer|shorter|less|extra|fewer|off", m.lasting),
     Rule("LOOSE", "LENGTH '_s|'? notice|warning|heads_up|heads_-_up|lead|lead_time|to_go|out_from_it", m.shift(-1)),
     Rule("LOOSE", "lunch|lunch_break|lunch_hour", m.in_part(c.MIDDAY)),
     Rule("LOOSE", "dinner|supper|tea", m.in_part(c.DUSK)),
@@ -130,7 +139,7 @@ _CHINESE = [
         "再? 多|加|多加|加播|砍掉|增加|续|少|减|减少|缩短|缩|压缩 开|住|待|留|上|拖|个? LENGTH; LENGTH 多|长",
         m.lasting,
     ),
-    Rule("LOOSE", "开|住|待|玩|上|用|花|需要|要|排|吃|滴|喝|涂|播|演|讲|练|跑|聊 个? LENGTH", m.lasting),
+    Rule("LOOSE", "开|住|待|玩|上|用|花|需要|要|排|吃|滴|喝|涂|播|演|讲|练|跑|聊|唠|做|留|得 个? LENGTH", m.lasting),
     Rule("LOOSE", "以后|今后|往后|之后|下次起|从下次起|下次开始|后面|后续|接下来|将来|未来", m.ONWARD),
     Rule(
         "LOOSE",
@@ -138,6 +147,10 @@ _CHINESE = [
         lambda said: join(said, {"lunar": True}),
     ),
     *lexicon("LOOSE", {"早": m.in_part(c.MORNING), "晚": m.in_part(c.NIGHT), "十一": m.yearly(10, 1)}),
+    Rule("LOOSE", "不是 MOMENT ,? 是|而是 MOMENT; MOMENT 改成|改为|换成 MOMENT", _corrected),
+    Rule("LOOSE", "回来 后|以后|之后|那天?", {}),
+    Rule("LOOSE", "一? 整个|整 周|星期|礼拜|月", {}),
+    Rule("LOOSE", "从|自|打 MOMENT 那回|那次|那节|那天 起|开始? 往后|以后|之后?", m.onward),
     Rule("LOOSE", "最近|近期|这阵子|这段时间", {"stretch": m.WEEK, "vague": True}),
     Rule("LOOSE", "一会儿|一会|待会儿|待会|等会儿|等会|等一下|晚点|晚点儿|过会儿|稍后|回头", _LATER),
     Rule("LOOSE", "结束|完|完了|散会|下课 后|以后|之后|时|的时候?", {}),

@@ -4,7 +4,7 @@ from assistant.dates import meanings as m
 from assistant.dates.chart import Rule, lexicon
 from assistant.dates.clocks import Length
 from assistant.dates.english_words import ABOUT
-from assistant.dates.said import Said, join, same, sure
+from assistant.dates.said import Said, is_one_day, join, same, sure
 
 _TO = "to|-|till|til|until|untill|through|thru|through_to|'_til|-_-"
 _UNTIL = "until|till|til|'_til|untill|through|thru|through_to|up_till|up_to|up_until|ending|ends|and_ending|and_ends"
@@ -23,6 +23,15 @@ def _weeks_on(span: Length, said: Said) -> Said | None:
     """As in "a week tomorrow" and "two weeks on Friday"."""
     near = said.keys() == {"weekday"} or said in (m.TODAY, m.offset("day", 1))
     return m.counted_from(span, said) if near and span.days and span.days % 7 == 0 else None
+
+
+def _week_on(said: Said) -> Said | None:
+    """What has an hour is put down "for a week on Friday", and does not last a week."""
+    return (
+        m.counted_from(m.WEEK, said)
+        if "clock" in said and said.keys() <= {"weekday", "clock", "part"} and "weekday" in said
+        else None
+    )
 
 
 def _to_day_in(start: Said, number: int, year: Said) -> Said | None:
@@ -76,6 +85,8 @@ _LENGTHS = [
     Rule("MOMENT", "in? LENGTH from|after MOMENT", m.counted_from),
     Rule("MOMENT", "LENGTH before|prior_to|ahead_of MOMENT", lambda span, said: m.counted_from(span.times(-1), said)),
     Rule("POINT", "LENGTH POINT", _weeks_on),
+    Rule("PHRASE", "on the day ,|-? PHRASE", lambda said: said if is_one_day(said) else None, -9),
+    Rule("MOMENT", "for a week on MOMENT", _week_on, -9),
     Rule("PHRASE", "NUMBER night|nights from MOMENT", _nights_from, -9),
     Rule("MOMENT", "week from MOMENT", lambda said: m.counted_from(m.WEEK, said)),
     Rule("POINT", "in NUMBER or|to|- LENGTH", m.UNKNOWN),
@@ -104,6 +115,7 @@ _LENGTHS = [
     Rule("EXTRA", "for? another|an_extra|extra|a_further|an_additional LENGTH|UNIT", m.lasting),
     Rule("SHIFT", "by|for? LENGTH earlier|early|sooner|before|beforehand|prior|ahead|forward|in_advance", m.shift(-1)),
     Rule("SHIFT", "LENGTH before it|it_starts|it_begins|the_start|start|that|then|each|each_one", m.shift(-1)),
+    Rule("SHIFT", "SHIFT i|we go|leave|fly|travel|set_off", same),
     Rule("SHIFT", "LENGTH after that|it|it_ends|it_finishes", m.shift(1)),
     Rule("SHIFT", "LENGTH ahead_of_time|before_hand; forward|forwards|up|earlier|sooner by? LENGTH", m.shift(-1)),
     Rule("SHIFT", "on? the? day before|prior; on? the previous day", {"shift": Length(days=-1)}),

@@ -35,6 +35,8 @@ def _in_a_row(point: Said, rest: Said) -> Said | None:
         return None
     if "month" in point and "month" in rest and not ("day" in point and "day" in rest):
         return None  # "May 4 May 8" is two days
+    if point.keys() == {"weekday"} and "week" in rest:
+        return None  # "Friday week 10 to 12"
     said = join(point, rest)
     return None if said and said.keys() == {"offset", "clock", "doubtful"} and said["offset"][0] != "day" else said
 

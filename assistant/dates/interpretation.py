@@ -44,6 +44,7 @@ def read(text: str, now: datetime, conventions: Conventions = Conventions(), *, 
 
 def _each(said: Said, present: Present) -> list[When]:
     """Every time that was said, the earliest first."""
+    said = _with_exceptions(said, present)
     times = singles(with_implied_repeat(said, present.past), since_midnight(present.now))
     times = [with_implied_repeat(each, present.past) for each in times]
     if "often" in said and said["often"] != len(times) * len(said.get("weekdays") or said.get("monthdays") or [0]):
@@ -64,11 +65,26 @@ def _each(said: Said, present: Present) -> list[When]:
     return sorted(found, key=lambda when: when.window(present.now)[0]) if all(it.start for it in found) else found
 
 
+def _with_exceptions(said: Said, present: Present) -> Said:
+    """A day that a range already holds is only named again to leave it out."""
+    others = said.get("also", ())
+    if not (others and "last" in said and all(is_one_day(each) and each.keys() <= DAY_KEYS for each in others)):
+        return said
+    first = present.days(said.get("since", only(said, DAY_KEYS)))[0]
+    last = present.last_day(said["last"], first)
+    if not all(first < days_from(each, first, present.today, present.conventions)[0] < last for each in others):
+        return said
+    return {**without(said, {"also"}), "skips": (*said.get("skips", ()), *others)}
+
+
 def _following(said: Said, previous: Said, day: date, present: Present) -> Said:
     """Days are listed in order, so the Thursday of "next Tuesday and Thursday" follows that Tuesday."""
     named = only(said, DAY_KEYS)
     if not is_one_day(named) or not RELATIVE_KEYS.isdisjoint(named) or named == only(previous, DAY_KEYS):
         return said
+    is_bare = named.keys() == only(previous, DAY_KEYS).keys() == {"weekday"}
+    if is_bare and named["weekday"] not in (present.today.weekday(), (day + DAY).weekday()):
+        return said  # each is the first to come
     day = days_from(named, day, day, present.conventions)[0]
     return {**without(said, DAY_KEYS), "year": day.year, **m.yearly(day.month, day.day)}
 
@@ -118,7 +134,8 @@ def _one(said: Said, present: Present) -> When:
         if not own_hour or ("shift" in said and not said["shift"].seconds):
             return _with_shift(When(duration=duration, onward="onward" in said), said, join(hour, own_hour))
     when = replace(present.once(_from_its_start(said, present.conventions)), duration=duration)
-    when = replace(when, weekday=only(said, DAY_KEYS).keys() == {"weekday"})
+    named = only(said, DAY_KEYS).keys()
+    when = replace(when, weekday=named == {"weekday"}, monthday=named == {"day"})
     return _with_shift(_bounded(when, said, present), said, hour)
 
 

@@ -185,8 +185,11 @@ def _is_in_order(when: When, said: Said) -> bool:
     """Whether the second of two moments can be the end of the first, and is not an earlier one."""
     if when.start is None or when.end is None:
         return False
+    if not said["paired"] and when.end - when.start < HOUR / 6:  # a room's number, as in "3pm 305"
+        return False
     if "last" in said or day_of(when.end) == day_of(when.start):
-        return when.end - when.start < 180 * DAY
+        is_loose = not said["paired"] and "clock" in said and "end_clock" in said  # perhaps two appointments
+        return when.end - when.start < (4 if is_loose else 180) * DAY
     return when.end - when.start <= (18 if said["end_clock"].certain else 8) * HOUR
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from assistant.dates import meanings as m
 from assistant.dates.chart import LONGEST, Matches
+from assistant.dates.clocks import HALF_DAY
 from assistant.dates.doubts import ENDINGS, MARKS
 from assistant.dates.grammar import parser
 from assistant.dates.said import (
@@ -18,9 +19,11 @@ from assistant.dates.said import (
     Said,
     has_spare_length,
     is_complete,
+    is_one_day,
     join,
     names_day,
     only,
+    settled_clock,
     without,
 )
 from assistant.dates.tokens import Token, tokenize
@@ -47,6 +50,8 @@ def parse(text: str) -> Said | None:
     for start in (0, *chart[0].get("LEAD", ())):
         if said := phrase(chart, start, len(tokens)):
             return said
+    if said := _after_stray_number(tokens, chart):
+        return said
     if (said := _assembled(tokens, chart)) is None and (mended := respelt(tokens)) != tokens:
         return parse(" ".join(token.text for token in mended))
     return said
@@ -56,6 +61,15 @@ def phrase(chart: list[Matches], start: int, end: int) -> Said | None:
     """What these tokens say, if they are one whole phrase."""
     match = chart[start].get("PHRASE", {}).get(end)
     return match.value if match and is_complete(match.value) else None
+
+
+def _after_stray_number(tokens: list[Token], chart: list[Matches]) -> Said | None:
+    """A number before a day with its own hour belongs to other words, as in "for 6, Friday at 8pm"."""
+    words = [index for index, token in enumerate(tokens) if token.text not in ("for", ",")]
+    if len(words) < 2 or tokens[words[0]].kind != "DIGITS" or tokens[words[1]].kind:
+        return None
+    said = phrase(chart, words[1], len(tokens))
+    return said if said and is_one_day(said) and "clock" in said and said["clock"].certain else None
 
 
 def _trimmed(text: str) -> list[Token]:
@@ -144,12 +158,18 @@ def _ranged(start: Said, end: Said, link: str) -> Said | None:
     first, last = only(start, m.MOMENT_KEYS), only(end, m.MOMENT_KEYS)
     if not link and first.keys() == {"weekday"} and "weekday" in last and "clock" in last:
         return None  # "Tue Thu 5pm"
-    if not first or not last:
+    if not first or not last or (not link and not names_day(last) and _are_half_a_day_apart(first, last)):
         return None
     ranged = m.between_sharing(first, last) or (
         join(first, m.until(last)) if names_day(first) and names_day(last) else None
     )
-    return join(ranged, without(start, m.MOMENT_KEYS), without(end, m.MOMENT_KEYS), {"paired": True})
+    return join(ranged, without(start, m.MOMENT_KEYS), without(end, m.MOMENT_KEYS), {"paired": bool(link)})
+
+
+def _are_half_a_day_apart(one: Said, other: Said) -> bool:
+    """As doses are."""
+    first, second = settled_clock(one), settled_clock(other)
+    return bool(first and second and second.elapsed - first.elapsed == HALF_DAY)
 
 
 def _without_spare(said: Said) -> Said:

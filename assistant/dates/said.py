@@ -65,7 +65,7 @@ class Said(TypedDict, total=False):
     more_hours: tuple["Said", ...]
     more_days: tuple["Said", ...]
     also: tuple["Said", ...]  # further times, which take what they lack from their neighbours
-    paired: bool  # a range that was only said as two moments, one after the other
+    paired: bool  # a range that was only said as two moments, one after the other; true if a word linked them
     looked_up: "Said"  # what the words of a shift mean to a look-up
     either: bool  # "Thursday or Friday", of which only a look-up can take both
     vague: bool  # "later", which is enough for a look-up only

@@ -47,6 +47,7 @@ class When:
     lunar: tuple[int, int] | None = None  # the lunar month and day, if it was said so; `repeat` then follows them
     workdays: bool = False  # a repeat on working days, which follows the country's holidays
     weekday: bool = False  # the day was named by its weekday alone, so the week is only a guess
+    monthday: bool = False  # the day was named by its number alone, so the month is only a guess
     count: int | None = None  # "the next two": so many occurrences of the item that is meant, from `start` onward
     shifted_weekday: int | None = None  # "the Friday before": the first such day that `shift` reaches or passes
 
