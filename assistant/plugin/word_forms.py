@@ -18,11 +18,12 @@ _IRREGULAR = """
 """
 # Short forms that are no beginning of the word, or too short a one to be taken as such.
 _SHORT = """
-    appointment appt appts apt, meeting mtg mtgs, doctor dr doc, birthday bday, anniversary anniv, christmas xmas,
+    appointment appt appts apt, meeting mtg mtgs, doctor dr doc, birthday bday bdays, anniversary anniv, christmas xmas,
     medicine med meds medication medications, prescription rx, veterinarian vet, password pw pwd passwd pword,
     number num nbr, account acct, message msg, package pkg, payment pmt pymt, insurance ins, registration reg rego,
     department dept, manager mgr, project proj, report rpt, address addr, information info, laboratory lab labs,
-    vegetable veg veggie veggies, refrigerator fridge, bicycle bike bikes, television tv, mother mom mum, father dad
+    vegetable veg veggie veggies, refrigerator fridge, bicycle bike bikes, television tv,
+    mother mom mum moms mums, father dad dads
 """
 _BASES = {form: forms[0] for forms in map(str.split, f"{_IRREGULAR}, {_SHORT}".split(",")) for form in forms[1:]}
 _STEMMER_LOCK = Lock()  # a stemmer keeps its state in itself

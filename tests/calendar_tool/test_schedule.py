@@ -209,7 +209,7 @@ def test_the_briefing_needs_no_model_and_no_forecast(week, configure):
 
 
 def test_the_briefing_gives_the_weather(monkeypatch):
-    monkeypatch.setattr("assistant.tools.weather.briefing.summary", lambda ctx, day: f"Fog on {day}.")
+    monkeypatch.setattr("assistant.tools.weather.briefing.summary", lambda ctx, day, **_: f"Fog on {day}.")
     assert call(brief_day, date=on("tomorrow")).text == "No events for Thu 11 Mar.\nFog on 2027-03-11."
 
 

@@ -30,7 +30,7 @@ def test_only_the_item_goes(write, title, before, item, after):
     assert result.reply.startswith("Removed from “shopping”: ") and len(result.previews) == len(result.items) > 0
 
 
-@pytest.mark.parametrize(("item", "title"), [("oat milk", ""), ("milk", "packing"), ("key", "")])
+@pytest.mark.parametrize(("item", "title"), [("oat milk", ""), ("tent", "packing"), ("key", "")])
 def test_what_is_not_on_the_list_removes_nothing(write, item, title):
     file = write("shopping.md", "- milk\n\nThe key is under the third flower pot.\n")
     before = file.read_bytes()
@@ -163,3 +163,44 @@ def test_follow_ups_reach_the_line_just_added(write):
     assert file.read_text() == "## Loft\n- lag pipes\n- fit ladder\n- new bulb\n\n## Cellar\n- seal floor\n"
     call(remove_memo_item, item=Ref(item=last))
     assert "bulb" not in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("content", "things"),
+    [
+        ("leeks n rye flour & stock", ["leeks", "rye flour", "stock"]),
+        ("rice lentils spinach and almond milk", ["rice", "lentils", "spinach", "almond milk"]),
+        ("pears soy milk", ["pears", "soy milk"]),
+        ("garlic bread and grape juice", ["garlic bread", "grape juice"]),
+        ("fish n chips", ["fish n chips"]),
+        ("lemons for tea", ["lemons for tea"]),
+    ],
+)
+def test_things_are_told_apart_without_commas(write, content, things):
+    file = write("shopping.md", "- jam\n")
+    call(append_memo, title=Ref("shopping"), content=content)
+    assert file.read_text().splitlines()[1:] == [f"- {thing}" for thing in things]
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"), [("围城", "围城那本书"), ("Heat", "the heat movie"), ("dishcloths", "dish cloths")]
+)
+def test_an_entry_is_found_with_a_word_for_its_sort_or_other_spacing(write, entry, said):
+    file = write("later.md", f"- {entry}\n- tea\n")
+    call(remove_memo_item, item=Ref(said))
+    assert file.read_text() == "- tea\n"
+
+
+def test_a_list_that_goes_by_another_name_is_known_by_its_entry_if_no_other_has_it(write):
+    file = write("Lakes.md", "- torch\n- tea\n")
+    write("shopping.md", "- tea\n")
+    with pytest.raises(NotFound):
+        call(remove_memo_item, item=Ref("tea"), title="camping gear")
+    call(remove_memo_item, item=Ref("torch"), title="camping gear")
+    assert file.read_text() == "- tea\n"
+
+
+def test_a_chinese_word_one_character_away_is_not_ticked(write):
+    write("购物.md", "- [ ] 洗碗布\n")
+    with pytest.raises(NotFound):
+        call(tick_memo_item, item=Ref("洗碗机"))

@@ -9,6 +9,7 @@ from assistant.plugin.context import MOST_OPTIONS
 
 from . import search, ties
 from .entries import DAY, EVENT, REMINDER, UNDATED, Entry
+from .paraphrases import reworded
 from .store import Store, vdir
 from .words import Words
 
@@ -35,6 +36,8 @@ def item_meant(ctx: Context, ref: Ref, day: When | None) -> Item:
         if pointed and not pointed.undated and not day and search.is_loose(kind, ref.text):
             return words.item(pointed)
     fitting = {kind: _fitting(store, kind, ref, day) for kind in (EVENT, REMINDER)}
+    if not any(fitting.values()) and (title := reworded(store, ref.text)):
+        fitting = {kind: _fitting(store, kind, Ref(title), day) for kind in fitting}
     coming = [each for each in fitting[EVENT] if not each.is_over(store.now)]
     if found := coming or fitting[REMINDER] or fitting[EVENT]:
         return words.item(found[0])

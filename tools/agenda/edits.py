@@ -1,7 +1,7 @@
 """Changing what an event or a reminder says, and turning one into the other."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period, Ref, Result, When, dates, tool
@@ -174,6 +174,8 @@ def _ahead(lead: When) -> When:
 def _resized(
     ctx: Context, old: Entry, end: When | None, length: When | None, longer: When | None, shorter: When | None
 ) -> Span:
+    if length and length.start and not length.duration and (length.start == ctx.now or not length.end):
+        end = end or (length if isinstance(length.start, datetime) else None)  # "until 5" is no length
     if end:
         span = spans.with_end(ctx, old, end)
     elif length:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from assistant.plugin import Context, NewTime, Period, Ref, Result, When, dates, tool
+from assistant.plugin import AssistantError, Context, NewTime, Option, Period, Ref, Result, When, dates, tool
 
 from . import search, spans
 from .entries import EVENT, Entry, Scope, Span, Target, after, aware
@@ -35,6 +35,7 @@ def create_event(ctx: Context, title: str, time: When, location: str = "", link:
     store, words = Store(ctx), Words(ctx)
     if time.start is None:
         time = replace(ask_time(ctx, words("create_event.time")), duration=time.duration, shift=time.shift)
+    _check_is_meant(words, time)
     folder, changes, added, rings = destination(ctx), [], [], []
     for each in map(_day_by_day, (time, *time.also)):
         span = spans.of_new(ctx, each)
@@ -138,6 +139,22 @@ def delete_event(
     store, words = Store(ctx), Words(ctx)
     chosen = select(store, Wish(EVENT, title, after_last(ctx, last, date), keep, state, all, series))
     return words.removal(chosen.targets, revisions.delete(store, chosen.targets), chosen.remark)
+
+
+def _check_is_meant(words: Words, time: When) -> None:
+    """A day gone by, with no hour, is more often part of a remark than something to put down."""
+    ctx = words.ctx
+    if (
+        isinstance(time.start, datetime)
+        or time.repeat
+        or time.also
+        or time.window(ctx.now)[1] > ctx.now
+        or time.part_of_day
+    ):
+        return
+    options = [Option("add", words("add_anyway")), Option("leave", words("leave_out"))]
+    if ctx.ask("past", words("day_has_passed", when=words.period(time)), options) != "add":
+        raise AssistantError(words("not_added"))
 
 
 def _day_by_day(time: When) -> When:

@@ -12,6 +12,7 @@ from .almanac import describe_day
 from .answers import Answers
 from .availability import Availability
 from .entries import EVENT, REMINDER, Entry
+from .paraphrases import reworded
 from .store import Store
 from .words import MOST_LISTED, Words
 
@@ -70,6 +71,8 @@ def about_named(words: Answers, kind: str, query: str, period: When | None, ask:
     try:
         return lookup.holiday(store, query, period, ask)
     except NotFound:
+        if title := reworded(store, query):
+            return about_named(words, kind, title, period, ask)
         if period is None or not search.during(store, kind, period):
             raise
     # The user's word for it may be nowhere in its title.

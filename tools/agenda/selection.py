@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from assistant.plugin import AssistantError, NotFound, Ref, dates
+from assistant.plugin import AssistantError, NotFound, Ref, dates, is_han, terms
 
 from . import search, titles
-from .entries import DAY, EVENT, REMINDER, Entry, Scope, Target
+from .entries import DAY, EVENT, REMINDER, Entry, Record, Scope, Target
 from .exemptions import BETWEEN_NAMES, kept
+from .paraphrases import reworded
 from .store import Store, in_order
 from .subscriptions import refusal
 from .wishes import Wish, entries_for
 from .words import Words
+
+_BARE_POSSESSIVE = re.compile(r"(?i)^(?:this )?(mon|tue|wed|thur|fri|sat|sun|today|tonight|tomorrow|tmrw)s\b")
+MOST_RUN_TOGETHER = 16  # terms
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,11 @@ def _names(store: Store, wish: Wish) -> list[str | None]:
     text = wish.ref.text or ""
     parts = [part for part in BETWEEN_NAMES.split(text) if not search.is_loose(wish.kind, part)]
     spaced = [piece for part in parts for piece in ([part] if part.isascii() else part.split())]
-    if len(spaced) < 2:
+    if len(spaced) < 2 and not (wish.kind == REMINDER and wish.is_named):
         return [wish.ref.text]
     records = [entry.record for entry in search.in_play(store, wish.kind)]
+    if len(spaced) < 2:
+        return [*_run_together(terms(text), records)] or [text]
     is_one = any(fit.complete for fit in titles.fits(wish.kind, text, records).values())
     for names in [parts] if is_one else [spaced, parts]:
         found = [fitting for name in names if (fitting := set(titles.fits(wish.kind, name, records)))]
@@ -79,7 +85,29 @@ def _names(store: Store, wish: Wish) -> list[str | None]:
     return list(parts) if parts[1:] and wish.kind == REMINDER and not is_one else [text]
 
 
+def _run_together(words: Sequence[str], reminders: Sequence[Record]) -> list[str]:
+    """The names of several reminders with nothing between them, as in "rent water bill"."""
+
+    def wholly(part: Sequence[str]) -> set[str]:
+        is_word = len(part) > 1 or not is_han(part[0])
+        fits = titles.fits(REMINDER, " ".join(part), reminders) if is_word else {}
+        return {own for own, fit in fits.items() if fit.complete and fit.telling}
+
+    if not 1 < len(words) <= MOST_RUN_TOGETHER or wholly(words):
+        return []
+    names, taken = [], set[str]()
+    while words:
+        size = next((size for size in range(len(words), 0, -1) if wholly(words[:size])), 0)
+        if not size or len(found := wholly(words[:size])) > 1 or found <= taken:
+            return []
+        names.append(" ".join(words[:size]))
+        words, taken = words[size:], taken | found
+    return names
+
+
 def _targets(store: Store, wish: Wish) -> list[Target]:
+    if (dated := _with_day_of_words(store, wish)) and _has_spare_words(store, wish) and dated.is_named:
+        wish = dated  # else "Friday's swim" would be the next swim, on whatever day
     period = wish.period
     if wish.series and wish.is_named and period and wish.names_days and not isinstance(period.start, datetime):
         is_one_date = not (period.end or period.also or period.weekday or period.repeat or period.part_of_day)
@@ -87,9 +115,9 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
     try:
         entries = entries_for(store, wish)
     except NotFound:
-        if (dated := _with_day_of_words(store, wish)) is None:
+        if (other := (dated if dated != wish else None) or _reworded(store, wish)) is None:
             raise
-        wish, entries = dated, entries_for(store, dated)
+        wish, entries = other, entries_for(store, other)
     if wish.period and wish.period.count:
         entries = [each for each in entries if not each.is_over(store.now)][: wish.period.count] or entries[-1:]
     scope = _scope(store, wish, entries[0])
@@ -108,11 +136,23 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
 
 def _with_day_of_words(store: Store, wish: Wish) -> Wish | None:
     """The day may have come as part of the name, as in "Saturday's game"."""
-    ctx, text = store.ctx, wish.ref.text or ""
+    ctx, text = store.ctx, _BARE_POSSESSIVE.sub(r"on \1", wish.ref.text or "")
     for start, end in [] if wish.period else dates.find(text)[:1]:
         if period := dates.read(text[start:end], ctx.now, ctx.conventions, past=True):
             return replace(wish, ref=Ref(f"{text[:start]} {text[end:]}"), period=period)
     return None
+
+
+def _has_spare_words(store: Store, wish: Wish) -> bool:
+    """Whether the events that fit the words all lack some of them."""
+    records = [entry.record for entry in search.in_play(store, EVENT)] if wish.kind == EVENT else []
+    fits = titles.fits(EVENT, wish.ref.text or "", records)
+    return bool(fits) and not any(fit.complete for fit in fits.values())
+
+
+def _reworded(store: Store, wish: Wish) -> Wish | None:
+    title = reworded(store, wish.ref.text, wish.kind)
+    return replace(wish, ref=replace(wish.ref, text=title)) if title else None
 
 
 def _names_weekday(wish: Wish) -> bool:

@@ -11,6 +11,7 @@ WEEK = 7 * dates.DAY
 SHORT_PART = 3 * dates.HOUR  # a part of the day that is no longer, such as noon, only hints at the start
 EVENING = 17 * dates.HOUR, 22 * dates.HOUR
 SATURDAY = 5
+OVERNIGHT = 18 * dates.HOUR
 
 
 def of_new(ctx: Context, time: When) -> Span:
@@ -41,8 +42,17 @@ def moved(ctx: Context, time: When, old: Entry, earliest: date | None = None) ->
     return start, _end(ctx, time, start, old)
 
 
+def without_old_time(time: When, old: Entry) -> When:
+    """For a short item, a long range from its own day names the old time and the new: "from the 4th to the 6th"."""
+    if not (time.start and time.end) or time.period or time.repeat or time.duration or old.end - old.start > OVERNIGHT:
+        return time
+    if dates.day_of(time.start) != old.day or time.end - time.start <= OVERNIGHT:
+        return time
+    return When(time.end if isinstance(time.end, datetime) else time.end - dates.DAY)
+
+
 def settled(ctx: Context, time: When, old: Entry, earliest: date | None = None) -> When:
-    """A new time in the light of the item: a weekday is the one nearest to it, and a bare length puts it off."""
+    """A new time in the light of the item: a weekday or "the 5th" is the nearest one, and a bare length puts it off."""
     if time.start is None:
         return When(shift=time.duration) if time.shift is None else time
     if old.undated:
@@ -52,6 +62,9 @@ def settled(ctx: Context, time: When, old: Entry, earliest: date | None = None) 
     said, earliest = dates.day_of(time.start), max(earliest or date.min, ctx.now.date())
     if time.repeat:
         return _on(time, _first_of_repeat(ctx, time, old, earliest))
+    if time.monthday and said >= earliest:
+        days = (dates.add_months(said, months) for months in range(max((old.day - said).days, 0) // 28 + 2))
+        return _on(time, min((day for day in days if day.day == said.day), key=lambda day: abs(day - old.day)))
     if not time.weekday:
         return replace(time, names_day=False) if time.onward and isinstance(time.start, datetime) else time
     nearest = old.day + ((said - old.day).days + 3) % 7 * dates.DAY - 3 * dates.DAY

@@ -41,16 +41,16 @@ def _word_pattern() -> re.Pattern[str]:
     listed = listed.union(*known.KIND_WORDS.values(), *known.LOOSE_WORDS.values())
     long = sorted((word for word in listed if len(word) > 1 and not word.isascii()), key=len, reverse=True)
     person = f"[{known.SURNAMES}](?:{'|'.join(known.HONORIFICS)})"
-    return re.compile("|".join([person, *long, f"[{_HAN}]", rf"[^\s{_HAN}]+"]))
+    return re.compile("|".join([person, *long, rf"([{_HAN}])\1?", rf"[^\s{_HAN}]+"]))
 
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
-    """Without fillers. Chinese comes as single characters, but for names and the words of the vocabulary."""
+    """Without fillers. Chinese comes as single characters, but for names, doubled ones and listed words."""
     for pattern, word in _RESPELT.items():
         text = re.sub(pattern, word, text, flags=re.IGNORECASE | re.ASCII)
     joined = re.sub(f"(?<=[{_HAN}]) (?=[{_HAN}])", "", " ".join(terms(text)))
-    return tuple(_listed(word) for word in _word_pattern().findall(joined) if word not in known.FILLERS)
+    return tuple(_listed(word[0]) for word in _word_pattern().finditer(joined) if word[0] not in known.FILLERS)
 
 
 @cache
@@ -82,12 +82,24 @@ def _activities(words: Iterable[str]) -> set[str]:
     return {known.ACTIVITIES[word] for word in words if word in known.ACTIVITIES}
 
 
-def _is_character(word: str) -> bool:
+def do_differ(one: Iterable[str], other: Iterable[str]) -> bool:
+    """Whether the words say that different things are done."""
+    first, second = _activities(one), _activities(other)
+    return bool(first and second) and not (first & second or any(first | second <= kin for kin in known.KINDRED))
+
+
+def tells(kind: str, word: str) -> bool:
+    """Whether it can tell one item from another."""
+    plain = known.ACTIVITIES, known.PARTICLES, known.LOOSE_WORDS[kind], known.KIND_WORDS[kind]
+    return all(word not in words for words in plain)
+
+
+def is_character(word: str) -> bool:
     return len(word) == 1 and not word.isascii()
 
 
 def _size(words: Iterable[str]) -> float:
-    return sum(HALF if _is_character(word) else 1 for word in words)
+    return sum(HALF if is_character(word) else 1 for word in words)
 
 
 def _is_short_for(short: str, long: str) -> bool:
@@ -114,7 +126,7 @@ class _Search:
     def __init__(self, kind: str, text: str, stored_terms: Collection[str], lenient: bool) -> None:
         self.kind, self.lenient, self.words = kind, lenient, said(kind, text)
         self.names = {word for name in re.findall(r"[A-Z][a-z]+", text) for word in terms(name)}
-        self.telling = [word for word in self.words if self._tells(word)]
+        self.telling = [word for word in self.words if tells(self.kind, word)]
         self.forms = {word: self._forms(word, stored_terms) for word in self.words}
         self.clues = {term for forms in self.forms.values() for form in forms for term in terms(form)}
         self.clues |= {"1", "one"} if "1on1" in self.forms else set()
@@ -134,10 +146,6 @@ class _Search:
                 words[at : at + len(initials)] = [initials]
         return words
 
-    def _tells(self, word: str) -> bool:
-        plain = known.ACTIVITIES, known.PARTICLES, known.LOOSE_WORDS[self.kind], known.KIND_WORDS[self.kind]
-        return all(word not in words for words in plain)
-
     def _forms(self, word: str, stored_terms: Collection[str]) -> dict[str, float]:
         """The stored words that this one may stand for, and what each is worth."""
         group = known.SYNONYMS.get(word)
@@ -148,10 +156,14 @@ class _Search:
             rough = {term for term in stored_terms if stem(term) in stems}
             close = alike(word, stored_terms)
             same |= {form for form in close if stem(form) == stem(word)}
-            if self._tells(word) and same.isdisjoint(stored_terms):
-                rough |= close or {
-                    term for term in stored_terms if _is_short_for(word, term) or _is_short_for(term, word)
-                }
+            if tells(self.kind, word) and same.isdisjoint(stored_terms):
+                rough |= (
+                    close
+                    or rough
+                    or {term for term in stored_terms if _is_short_for(word, term) or _is_short_for(term, word)}
+                )
+        elif len(set(word)) == 1:  # 奶奶 is also 奶
+            rough |= {word[0], word[0] * 2}
         worth = dict.fromkeys(rough, ROUGH) | dict.fromkeys(same, 1.0)
         return worth | {_listed(form): value for form, value in worth.items()}
 
@@ -172,7 +184,7 @@ class _Search:
         if any(word not in in_title for word in self.telling):
             beside = {word for pair in pairwise(self.words) if set(pair) <= in_title.keys() for word in pair}
             beside = beside.union(*runs)
-            shared = {word: worth for word, worth in shared.items() if word in beside or not _is_character(word)}
+            shared = {word: worth for word, worth in shared.items() if word in beside or not is_character(word)}
         taken = {form for word in shared for form in self.forms[word]}
         spare = [word for word in title if word not in taken]
         if not self._is_meant(shared if self.telling else in_title, title, spare):
@@ -195,12 +207,12 @@ class _Search:
             return any(word in shared for word in doing or self.words)
         found = [word for word in self.telling if word in shared]
         lacking = [word for word in self.telling if word not in shared]
-        others = [word for word in spare if self._tells(word)]
-        doing_said, doing_stored = _activities(self.words), _activities(title)
-        are_akin = doing_said & doing_stored or known.OUTINGS.issuperset(doing_said | doing_stored)
-        differs = doing_said and doing_stored and not are_akin
-        if self.kind == REMINDER and "call" in doing_said - doing_stored and others:
+        others = [word for word in spare if tells(self.kind, word)]
+        differs = do_differ(self.words, title)
+        if self.kind == REMINDER and "call" in _activities(self.words) - _activities(title) and others:
             return False  # ringing the insurer does not renew the insurance
+        if _size(self.telling) < 1 and others and _activities(self.words) - _activities(title):
+            return False  # 买花 is not 浇花园
         share = _size(found) / _size(self.telling)
         if not found or (differs and (lacking or (others and _size(found) <= _size(others)))):
             return False
@@ -209,21 +221,23 @@ class _Search:
         if any(self.titles_with[word] for word in lacking) and _size(found) <= _size(lacking) and spare:
             return False  # the words are split between two items
         if not lacking or not others:
-            return share >= LEAST and not (_has_number(lacking) and _has_number(spare))
+            return share >= LEAST and not (has_number(lacking) and has_number(spare))
         return self._outweighs(found, lacking, others, share)
 
     def _outweighs(self, found: list[str], lacking: list[str], others: list[str], share: float) -> bool:
         """Each side has words that the other lacks: another way to say it, or another item of the same sort?"""
-        if _has_number(lacking) and _has_number(others):
+        if has_number(lacking) and has_number(others):
             return False
-        if any(self.titles_with[word] and not _is_character(word) for word in lacking):
+        if self.kind == EVENT and not known.OCCASIONS.isdisjoint(lacking):
+            return False
+        if any(self.titles_with[word] and not is_character(word) for word in lacking):
             return share >= NEARLY_ALL or (share >= MOSTLY and self.kind == REMINDER)
         # Titles lead with whose it is: "Smith knee eval" is not "Jones knee eval".
-        if self.kind == EVENT and lacking[0] == self.telling[0] and not _is_character(lacking[0]):
+        if self.kind == EVENT and lacking[0] == self.telling[0] and not is_character(lacking[0]):
             return share >= NEARLY_ALL
         is_named = any(word in self.names and self.titles_with[word] == 1 for word in found)
         return share >= MOSTLY or (share >= HALF and (self.lenient or is_named) and self.names.isdisjoint(lacking))
 
 
-def _has_number(words: Iterable[str]) -> bool:
+def has_number(words: Iterable[str]) -> bool:
     return any(char.isdigit() or char in "一二三四五六七八九十" for word in words for char in word)

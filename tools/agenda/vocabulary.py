@@ -57,7 +57,10 @@ ACTIVITIES = _groups(
     "buy get order pick collect fetch grab purchase 买 取 拿 订 购买",
     "pay payment settle 交 缴 付 支付",
 )
-OUTINGS = _words("trip visit lesson")  # the activities that people call by each other's names
+KINDRED = _words("trip visit lesson"), _words("meal party")  # activities that people call by each other's names
+OCCASIONS = _words(
+    "wedding funeral birthday bday anniversary graduation interview surgery flight"
+)  # go by no other name
 LEISURE = _words("meal lesson game party trip")  # the activities that nobody calls a meeting
 
 SYNONYMS = _groups(
@@ -77,16 +80,32 @@ SYNONYMS = _groups(
     "medicine medication meds pill tablet",
     "workout gym",
     "flight fly plane",
+    "concert gig",
+    "holiday vacation",
+    "quiz trivia",
+    "optician optometrist eye",
+    "shift work",
+    "lawyer solicitor attorney",
+    "parcel package",
+    "vaccine vaccination jab",
     "吃饭 饭 饭局 顿 聚餐 午饭 午餐 晚饭 晚餐",
     "电话 打电话 回电话 通话",
     "课 课程 上课",
     "会 会议 开会",
     "比赛 球赛",
     "复查 复诊",
-    "妈 母亲 老妈",
-    "爸 父亲 老爸",
+    "妈 妈妈 母亲 老妈",
+    "爸 爸爸 父亲 老爸",
     "生日 大寿",
     "航班 飞机",
+    "理发 剃头 剪头 剪发 剪头发",
+    "牙 看牙 牙医 牙科 洗牙",
+    "扫墓 上坟",
+    "快递 包裹",
+    "房贷 月供",
+    "燃气 煤气 天然气",
+    "疫苗 预防针",
+    "旅游 旅行",
 )
 
 # A surname with one of these is one word, so that 李总 is not found in 马总.

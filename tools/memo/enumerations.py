@@ -4,6 +4,8 @@ import re
 
 from assistant.plugin import HAN, is_han, terms
 
+from .staples import separated
+
 LONGEST_PART, LONGEST_SPACED = 6, 3  # in words; two Chinese characters count as one
 MOST_PARTS = 100
 
@@ -20,13 +22,13 @@ _PAIRS = (
 # What is never cut: brackets, quotations, and names with a joining word in them.
 _WHOLE = (
     r"(?i)\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|\"[^\"]*\"|“[^“”]*”|《[^《》]*》|"
-    rf"\b(?:{'|'.join(pair.replace(' ', ' (?:and|&) ', 1) for pair in _PAIRS.split('|'))})\b|"
+    rf"\b(?:{'|'.join(pair.replace(' ', ' (?:and|&|n) ', 1) for pair in _PAIRS.split('|'))})\b|"
     r"[共调柔温暖饱缓总]和|和(?:牛(?![奶肉排油蛙腩仔])|平(?![板底])|田|尚|谐)|[高脚]跟|跟[进踪单]"
 )
-_WORD = r"(?:and also|and|plus|&|\+)(?= )|还有|還有|以及|和|跟"
+_WORD = r"(?:and also|and|plus|&|\+|n)(?= )|还有|還有|以及|和|跟"
 _MARK = rf"(?i)(?:,(?!\d{{3}})|[，、;；]) ?(?:(?:{_WORD}) ?)?"
 _JOINT = (
-    rf"(?i) (?:and also|and|plus|&|\+) |(?<=\S) ?(?:还有|還有|以及|和|跟) ?(?=\S)|"
+    rf"(?i) (?:and also|and|plus|&|\+|(?-i:n)) |(?<=\S) ?(?:还有|還有|以及|和|跟) ?(?=\S)|"
     rf"(?<=[{HAN}])\+|(?<=[a-z]{{2}})\+(?=[a-z]{{2}})"
 )
 _AMOUNT = r"[\d.一两二三四五六七八九十半几]+ ?(?:[个只根颗片盒瓶袋包斤箱支条卷罐把块份桶提套件本张双升克米台]|公斤)"
@@ -72,7 +74,10 @@ def split(content: str, *, spaces: bool = True) -> list[str]:
     """The things in one line."""
     bare = content.rstrip(".。!！")
     spans = part_spans(bare, spaces=spaces)
-    return [bare[start:end] for start, end in spans] if len(spans) > 1 else [content]
+    things = [bare[start:end] for start, end in spans]
+    if spaces and not re.search(_CLAUSE, bare):
+        things = [each for thing in things for each in separated(thing)]
+    return things if len(things) > 1 else [content]
 
 
 def _joined(text: str, span: Span) -> list[Span]:

@@ -43,6 +43,7 @@ _SYNONYMS = (
     "birthday born dob 生日 出生",
     "plate registration 车牌",
     "teacher 老师 班主任",
+    "燃气 煤气 天然气",
     "妈妈 妈 母亲",
     "爸爸 爸 父亲",
 )

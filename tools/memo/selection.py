@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from assistant.plugin import Item, NotFound, Ref, Texts, best_matches, key_terms, stem
+from assistant.plugin import Item, NotFound, Ref, Texts, best_matches, is_han, key_terms, stem
 
 from . import lookup
 from .document import Document, Entry
@@ -36,6 +36,10 @@ _LOOSE = (
     "那条",
     "那项",
     "那一项",
+)
+# Words beside a name that only say what sort of thing it is.
+_SORT = re.compile(
+    r"(?i)[那这][本部个首件条张瓶袋盒把双家]\w{0,3}$|^[那这][本部首件条张瓶袋盒把双家]| (?:book|film|movie|show)$"
 )
 _EVERYTHING = re.compile(
     r"(?i)everything(?: else)?|all(?: (?:the )?(?:items|of (?:it|them)))?|the rest|全部|所有的?(?:东西)?"
@@ -136,6 +140,9 @@ class Selection:
             return {thing: found}
         if found := self._fitting(thing, parts, whole=True):
             return {thing: found}
+        bare = "".join(key_terms(_SORT.sub("", thing)))  # so "tea bags" is "teabags"
+        if bare and (found := [each for each in parts if "".join(key_terms(each.entry.text)) == bare]):
+            return {thing: found}
         left, run = _stems(thing), {}
         for each in sorted(parts, key=lambda each: -len(each.entry.text)):
             if (words := _stems(each.entry.text)) and words <= left:
@@ -145,7 +152,8 @@ class Selection:
             return run
         # What is there in the other state is meant, rather than something merely like it.
         is_loose = self.loose and not self._fitting(thing, _parts(self._lines), whole=True)
-        return {thing: self._fitting(thing, parts, whole=False) if is_loose else []}
+        found = self._fitting(thing, parts, whole=False) if is_loose else []
+        return {thing: [each for each in found if not _is_other_word(thing, each.entry.text)]}
 
     def _fitting(self, words: str, among: Sequence[Listed], *, whole: bool) -> list[Listed]:
         """An entry comes before a sentence that mentions it."""
@@ -175,11 +183,20 @@ class Selection:
             return [Place(memo) for memo in dict.fromkeys(shown) if memo] or [Place(lookup.choose(store, ref, []))]
         if not (ref.text or self.title or lookup.pointed_at(store, ref.item)):
             raise NotFound(self._say("which_entries"))
+        if lookup.is_title(self.title) and ref.text and (holder := self._only_holder()):
+            return [Place(holder)]
         if lookup.is_title(self.title) or not ref.text:
             return [lookup.choose_place(store, Ref(self.title, ref.item), fitting)]
         texts = store.words("words" if self.any_line else "entries")
-        scores = Query.over(texts, ref.text).scores(texts)
+        scores = Query.over(texts, f"{ref.text} {ref.text.replace(' ', '')}").scores(texts)
         return [Place(store.memos[place]) for place, _ in scores.most_common(50)]
+
+    def _only_holder(self) -> Memo | None:
+        """People call a list by what it is for. Where none has that name, the one that has the very things is meant."""
+        anywhere, things = replace(self, title=""), split(self.ref.text or "")
+        parts = _parts(anywhere._lines)
+        holders = {each.memo for each in parts if _stems(each.entry.text) in map(_stems, things)}
+        return holders.pop() if len(holders) == 1 else None
 
     @cached_property
     def _documents(self) -> dict[Memo, Document]:
@@ -217,6 +234,12 @@ def _parts(lines: Sequence[Listed]) -> list[Listed]:
         for line in lines
         for part in (line.entry.parts if line.entry.is_listed else [line.entry])
     ]
+
+
+def _is_other_word(said: str, entry: str) -> bool:
+    """In three Chinese characters, one that differs makes another thing: 洗发水 and 洗发膏."""
+    one, other = _stems(said), _stems(entry)
+    return len(one) <= 3 and all(map(is_han, one)) and bool(one - other) and bool(other - one)
 
 
 def _stems(text: str) -> set[str]:
