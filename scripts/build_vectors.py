@@ -14,7 +14,7 @@ from scipy.cluster.vq import kmeans2
 from transformers import AutoModel, AutoTokenizer
 
 from assistant.text import HAN
-from assistant.reading.vectors import LONGEST_CHINESE_WORD, TABLE_FILE, key_of
+from assistant.vectors import LONGEST_CHINESE_WORD, TABLE_FILE, key_of
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH_VOCABULARY = "HuggingFaceTB/SmolLM2-135M-Instruct"

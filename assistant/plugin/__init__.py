@@ -9,6 +9,7 @@ from assistant.plugin.matching import alike, best_matches, key_terms, stem, term
 from assistant.plugin.parameters import Adjusted, Dictation, Needed, NewTime, Period, Ref
 from assistant.plugin.presence import is_listening
 from assistant.plugin.results import Item, Listing, Markdown, Preview, Result, Row, Series, Table, View
+from assistant.plugin.senses import is_rare, likeness
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
 from assistant.settings import Settings
@@ -64,8 +65,10 @@ __all__ = [
     "history",
     "is_han",
     "is_listening",
+    "is_rare",
     "job",
     "key_terms",
+    "likeness",
     "names",
     "off_the_clock",
     "split_words",
