@@ -53,12 +53,14 @@ def _stored(hooks: Sequence[Names], ctx: Context) -> Store:
     names: list[tuple[str, str]] = []
     for hook in hooks:
         try:
-            names += guarded(
-                lambda: [(str(kind), str(title)) for kind, title in hook.function(ctx)], name=name_of(hook.function)
-            )
+            names += guarded(_names, hook, ctx, name=name_of(hook.function))
         except (AssistantError, OSError) as error:
             ctx.warn(str(error))
     return _indexed(tuple(names))
+
+
+def _names(hook: Names, ctx: Context) -> list[tuple[str, str]]:
+    return [(str(kind), str(title)) for kind, title in hook.function(ctx)]
 
 
 _indexed = lru_cache(1)(Store.of)

@@ -29,7 +29,8 @@ class Features(NamedTuple):
         begins = {phrase[0] for phrase in sentence.times if phrase}
         timed = {index for phrase in sentence.times for index in phrase}
         shapes = ["^", *("0" if word[:1].isdigit() else word for word in sentence.folded), "$"]
-        grams, entries, traits = [], [], []
+        grams, traits = [], []
+        entries: list[int] = []
         for length, row in table.segment(sentence.folded):
             start = len(entries)
             compound = "".join(sentence.folded[start : start + length])

@@ -85,7 +85,7 @@ class Lesson:
     def followed(self, other: "Lesson") -> "Lesson":
         """With the last request of the other after it."""
         start, size = other.starts[-1], len(self.slots)
-        features = (
+        features: Iterator[Any] = (
             np.concatenate([own[:-1], rows[start:]]) for own, rows in zip(self.features, other.features, strict=True)
         )
         return replace(

@@ -57,7 +57,7 @@ class School:
         return heads
 
     def finish(self, model: Model, reporter: Reporter, *, take_over: bool) -> Heads:
-        """Learn all the examples, from wherever an earlier run stopped. To take over, stop the one in the background."""
+        """Learn all the examples, from wherever an earlier run stopped. To take over, stop a background run."""
         from filelock import FileLock
 
         from assistant.reading.course import EPOCHS
