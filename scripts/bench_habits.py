@@ -64,10 +64,10 @@ def main() -> None:
     lessons, trials = [], {}
     for pattern, tool in HABITS.items():
         *subjects, times = ENGLISH if pattern.isascii() else CHINESE
-        taught, new = ([Example.parse(pattern.format(*pair)) for pair in product(each, times)] for each in subjects)
+        taught, tried = ([Example.parse(pattern.format(*pair)) for pair in product(each, times)] for each in subjects)
         for each in chance.sample(taught, TAUGHT):
             lessons.append(corrections.of(each.text, session.tools[tool], Call(tool, said(each))))
-        trials[pattern] = new[:TRIED]
+        trials[pattern] = tried[:TRIED]
     habits = Habits(list(filter(None, lessons)), session.tools)
     held_out = [each.text for tool in session.tools.values() for each in tool.examples.held_out]
     alike = [each.text for tool in session.tools.values() for each in tool.examples.all if habits.shown_by(each.text)]

@@ -10,6 +10,7 @@ from assistant.agent.arguments import resolve
 from assistant.agent.dialogue import Dialogue
 from assistant.agent.events import Call, Planned, Request, Status
 from assistant.agent.executor import Executor
+from assistant.agent.guided_planner import RIVAL
 from assistant.agent.permissions import Permit, ability
 from assistant.agent.planner import Stop
 from assistant.agent.session import Session
@@ -91,9 +92,14 @@ def rehearse(call: Call, tools: Mapping[str, Tool], dialogue: Dialogue, ctx: Con
 
 
 def nearest_tools(planned: Planned, tools: Mapping[str, Tool]) -> list[Tool]:
-    """For a declined message, the likeliest first. A change whose words were not understood would be declined again."""
+    """For a declined message: the likely ones, and then those that add an item.
+
+    One for which some words were not understood would decline it again.
+    """
+    likely = [tools[name] for name, chance in planned.scores.items() if name in tools and chance > RIVAL]
+    adding = [tool for tool in tools.values() if tool.verb == "add"]
     futile = {step.intent for step in planned.steps if step.unplaced}
-    return [tools[name] for name in planned.scores if name in tools.keys() - futile and not tools[name].condition]
+    return [tool for tool in dict.fromkeys([*likely, *adding]) if not (tool.condition or tool.name in futile)]
 
 
 def _tints(step: Step, tools: Mapping[str, Tool]) -> Iterator[Tint]:

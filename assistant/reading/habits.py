@@ -40,9 +40,9 @@ class Habits:
         """Of the cues that the message has, the longest."""
         words, taught = _words(text), dict[Cue, list[Correction]]()
         for correction in self._corrections:
-            for cue in _cues(correction):
-                taught.setdefault(cue, []).append(correction)
-        for opens, cue in sorted(taught, key=lambda cue: -len(cue[1])):
+            for each in _cues(correction):
+                taught.setdefault(each, []).append(correction)
+        for opens, cue in sorted(taught, key=lambda each: -len(each[1])):
             own = words[: len(cue)] if opens else words[-len(cue) :]
             if tuple(word for word, *_ in own) == cue:
                 *before, last = taught[opens, cue][-2:]

@@ -16,6 +16,7 @@ from assistant.agent.conversations import Conversation, Turn
 from assistant.agent.events import Call, Consent, Finished, Note, Outcome
 from assistant.errors import AssistantError
 from assistant.plugin import Context
+from assistant.settings import Settings
 from assistant.text import printable
 from assistant.tui import commands, offers, runner, themes, watcher
 from assistant.tui.controls import Choices
@@ -141,7 +142,7 @@ class ChatScreen(Screen[None]):
             from assistant.agent.amendments import as_made
 
             self.prompt.focus()
-            made = as_made(self.runner.tools[outcome.call.tool], outcome, Context.current())
+            made = as_made(self.runner.tools[outcome.call.tool], outcome, Context.current(Settings.usable()[0]))
             self.app.push_screen(self._form(made, is_made=True), partial(self._amend, turn))
 
     async def _amend(self, turn: Turn, call: Call | None) -> None:

@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Static
 
 from assistant.agent.events import Call, Confirmation, Consent
-from assistant.tui.controls import ClosesOnce, Control
+from assistant.tui.controls import ClosesOnce, Control, Tick
 from assistant.tui.words import plain, say
 
 QUIET_SECONDS = 0.4  # sooner than this after it opens, or after typing, a key or click was not meant for the question
@@ -53,7 +54,6 @@ class Confirm(ModalScreen[Consent | Call], ClosesOnce[Consent | Call]):
         self._confirmation, self._typed, self._form, self._has_draft = confirmation, typed, form, has_draft
         self._stirred = float("inf")  # when it opened, or the draft was last added to
         self._word = ""  # the start of a typed answer
-        self._always = False
 
     def compose(self) -> ComposeResult:
         confirmation = self._confirmation
@@ -66,7 +66,7 @@ class Confirm(ModalScreen[Consent | Call], ClosesOnce[Consent | Call]):
                     yield Answer(plain(say(name)), id=name, compact=True)
             yield Static(plain(say("confirm_hint")), classes="hint")
             if confirmation.may_be_always:
-                always = Control(self._always_label(), classes="always")
+                always = Tick(say("always"))
                 always.can_focus = False
                 yield always
 
@@ -110,9 +110,8 @@ class Confirm(ModalScreen[Consent | Call], ClosesOnce[Consent | Call]):
 
     def action_always(self) -> None:
         """It only ticks a box, which counts with a yes."""
-        for control in self.query(".always").results(Control):
-            self._always = not self._always
-            control.update(plain(self._always_label()))
+        for box in self.query(Tick):
+            box.toggle()
 
     @work
     async def action_edit(self) -> None:
@@ -127,9 +126,10 @@ class Confirm(ModalScreen[Consent | Call], ClosesOnce[Consent | Call]):
         items.scroll_relative(y=direction * max(1, items.size.height - 1), animate=False)
 
     def _answer(self, consent: Consent) -> None:
-        self.dismiss(Consent.ALWAYS if consent is Consent.YES and self._always else consent)
+        always = consent is Consent.YES and any(box.value for box in self.query(Tick))
+        self.dismiss(Consent.ALWAYS if always else consent)
 
-    def _is_early(self, event: events.Message, pauses: int = 1) -> bool:
+    def _is_early(self, event: Message, pauses: int = 1) -> bool:
         return event.time < self._stirred + pauses * QUIET_SECONDS
 
     def _type(self, text: str, event: events.Event) -> None:
@@ -151,9 +151,6 @@ class Confirm(ModalScreen[Consent | Call], ClosesOnce[Consent | Call]):
         self._word = word
         hint = plain("› ", "$primary") + plain(word, "bold $foreground") if word else plain(say("confirm_hint"))
         self.query_one(".hint", Static).update(hint)
-
-    def _always_label(self) -> str:
-        return f"{'☑' if self._always else '☐'} {say('always')}"
 
     def _lines(self) -> Iterator[Content]:
         for before, after in self._confirmation.previews:

@@ -1,4 +1,4 @@
-"""Two small controls that leave the keyboard with the prompt, and what every dialog shares."""
+"""Small controls that leave the keyboard with the prompt, and what every dialog shares."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,6 +50,24 @@ class Control(Static, can_focus=True):
 
     def press(self) -> None:
         self.post_message(self.Pressed(self))
+
+
+class Tick(Control):
+    """A box that its dialog toggles when it is pressed. Unlike Textual's, it needs no colour to show its state."""
+
+    def __init__(self, label: str, value: bool = False, *, name: str | None = None) -> None:
+        super().__init__(label, name=name)
+        self._label, self.value = label, value
+
+    def render(self) -> Content:
+        return plain(f"{'☑' if self.value else '☐'} {self._label}")
+
+    def key_space(self) -> None:
+        self.press()
+
+    def toggle(self) -> None:
+        self.value = not self.value
+        self.refresh(layout=True)
 
 
 class Choices(OptionList, can_focus=False):

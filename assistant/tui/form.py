@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Button, Checkbox, Input, Static, TextArea
+from textual.widgets import Button, Input, Static, TextArea
 
 from assistant.agent import amendments
 from assistant.agent.amendments import Fields
@@ -17,7 +17,7 @@ from assistant.agent.events import Call
 from assistant.agent.foresight import Prospect, rehearse
 from assistant.agent.permissions import ability
 from assistant.plugin import Context, Tool
-from assistant.tui.controls import Dialog
+from assistant.tui.controls import Control, Dialog, Tick
 from assistant.tui.outlook import Outlook
 from assistant.tui.threads import reason
 from assistant.tui.words import plain, say
@@ -90,8 +90,12 @@ class Form(Dialog[Call]):
     def _cancel(self) -> None:
         self.dismiss()
 
+    def on_control_pressed(self, event: Control.Pressed) -> None:
+        if isinstance(event.source, Tick):
+            event.source.toggle()
+            self._foresee()
+
     @on(Input.Changed)
-    @on(Checkbox.Changed)
     @on(TextArea.Changed)
     @work(exclusive=True)
     async def _foresee(self) -> None:
@@ -125,7 +129,7 @@ class Form(Dialog[Call]):
             parameter = self._tool.parameters[name]
             label = say.or_else(f"field.{name}", parameter.description)
             if isinstance(value, bool):
-                yield _row("", Checkbox(plain(label), value, name=name, compact=True))
+                yield _row("", Tick(label, value, name=name))
             elif "\n" in value:
                 yield _row(label, TextArea(value, name=name, compact=True, highlight_cursor_line=False))
             elif value or parameter.required or not parameter.choices:
@@ -135,8 +139,8 @@ class Form(Dialog[Call]):
 
     def _fields(self) -> Fields:
         fields: Fields = {}
-        for field in self.query("#fields Input, #fields Checkbox, #fields TextArea"):
-            if isinstance(field, Input | Checkbox | TextArea) and field.name in self._tool.parameters:
+        for field in self.query("#fields Input, #fields Tick, #fields TextArea"):
+            if isinstance(field, Input | Tick | TextArea) and field.name and field.name in self._tool.parameters:
                 fields[field.name] = field.text if isinstance(field, TextArea) else field.value
         return fields
 

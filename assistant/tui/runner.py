@@ -262,14 +262,15 @@ class Runner:
 
     def _replace(self, turn: Turn, conversation: Conversation, request: Request) -> Iterable[Event]:
         """The addition comes back if nothing takes its place, unless that only waits for an answer."""
-        summaries = history.undo(only=turn.request)
-        for event in self._answer(conversation, request):
-            if isinstance(event, Finished):
-                if event.status is Status.QUESTION or any(outcome.changed for outcome in event.outcomes):
-                    yield from (Note(say("undone", summary=summary)) for summary in summaries)
-                else:
-                    history.redo(request=turn.request)
-            yield event
+        summaries, stands = history.undo(only=turn.request), False
+        try:
+            *events, ending = self._answer(conversation, request)
+            assert isinstance(ending, Finished)
+            stands = ending.status is Status.QUESTION or any(outcome.changed for outcome in ending.outcomes)
+        finally:
+            if not stands:
+                history.redo(request=turn.request)
+        return [*events, *(Note(say("undone", summary=summary)) for summary in summaries if stands), ending]
 
     def _follow_learning(self) -> None:
         while not self._threads.quitting.wait(LEARNING_CHECK_SECONDS):

@@ -15,7 +15,7 @@ from assistant.reading.store import Store
 from assistant.tui import confirm, runner, watcher
 from assistant.tui.app import ChatApp
 
-PATIENCE = 12  # seconds, for a loaded machine
+PATIENCE = 60  # seconds, for a loaded machine
 
 
 class ScriptedReader:

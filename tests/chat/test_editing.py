@@ -124,3 +124,14 @@ async def test_a_correction_is_remembered_and_takes_effect_at_once(chat):
         person.types(text)
         await person.sees("Set a reminder · pottery")
     assert run("corrections").stdout == "  1  create_reminder: ping re [pottery](text) [Friday at 6pm](time)\n"
+
+
+async def test_a_flag_is_a_box_to_tick(chat):
+    async with chat({"go": [sure("create_reminder", text="tea", time="at 5pm")]}) as person:
+        await person.sends("go")
+        await person.presses("f2")
+        await person.sees("☐ A to-do")
+        await person.presses("ctrl+u", "down", "down", "down", "space")
+        await person.sees("☑ A to-do")
+        await person.clicks("Save")
+        await person.sees("Added to your to-dos: tea")
