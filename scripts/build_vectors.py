@@ -1,4 +1,4 @@
-"""Build models/word-vectors.npz. Needs the `tune` extra, and takes a few minutes.
+"""Build models/word-vectors.npz. Needs torch and transformers, and takes a few minutes.
 
 Each word is embedded alone by multilingual MiniLM, then reduced by PCA. The English words are those in SmolLM2's
 vocabulary, and the Chinese ones those in MiniLM's. Both vocabularies are in rough order of frequency.

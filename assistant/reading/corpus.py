@@ -12,7 +12,7 @@ from assistant.plugin.examples import HELD_OUT_ONE_IN, Example, ExampleSet, Mark
 from assistant.plugin.parameters import Kind
 from assistant.reading.intents import ANSWER, KEEP, NONE, Intent
 from assistant.reading.lexicon import JOINERS, RETRACTIONS
-from assistant.text import HAN, language_of
+from assistant.text import language_of
 
 FOLDER = Path(__file__).with_name("messages")
 JOINED_ONE_IN, DICTATED_ONE_IN, ANSWERS_ONE_IN = 6, 5, 24  # of the messages that could be
@@ -21,7 +21,6 @@ NEGATED = 210  # in each language
 
 _CONTEXT = re.compile(r"(after|asked) (\w+): *")
 _TAG = re.compile(r"<([a-z_]+)((?: [a-z_=]+)*)>")
-_SPACE_BESIDE_HAN = re.compile(rf"(?<=[{HAN}，。；！？]) (?=<[a-z])|(?<=[a-z]>) (?=\[?[{HAN}])")
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Message:
     @classmethod
     def parse(cls, line: str) -> "Message":
         context = _CONTEXT.match(line)
-        body = _SPACE_BESIDE_HAN.sub("", line[context.end() if context else 0 :]).replace("\\n", "\n")
+        body = line[context.end() if context else 0 :].replace("\\n", "\n")
         opening, *pieces = _TAG.split(body)
         parts: list[Part] = []
         for intent, options, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):

@@ -1,6 +1,6 @@
 """From the network's scores to the likeliest whole plan."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations, groupby, pairwise, takewhile
 from typing import Any, NamedTuple
@@ -59,8 +59,9 @@ class Decoder:
         among: Collection[str] = (),
     ) -> None:
         self._heads, self._intents, self._sentence, self._among = heads, intents, sentence, among
-        self._words, self._unstored = heads.encode(message), unstored(message.stored)
-        self._seams = network.seams(np, heads.weights, self._words)
+        self._encoded = list(zip(heads.networks, heads.encode(message), strict=True))
+        self._unstored = unstored(message.stored)
+        self._seams = _mixed(network.seams(np, *each) for each in self._encoded)
         self.request = cache(self._request)
 
     def best(self) -> tuple[list[Reading], Floats]:
@@ -124,11 +125,11 @@ class Decoder:
             yield float(scores[places].max(axis=1).sum() - abs(odds[flipped]).sum()), sorted(likeliest ^ {*flipped})
 
     def _request(self, start: int, end: int) -> Reading:
-        members = np.zeros((1, len(self._words)), np.float32)
+        members = np.zeros((1, len(self._sentence) + 1), np.float32)
         members[0, start : end + (end == len(self._sentence))] = 1
-        pooled = network.pooled(np, self._heads.weights, self._words, members)
+        pooled = [(*each, members, network.pooled(np, *each, members)) for each in self._encoded]
         chances: dict[str, float] = {}
-        scores = network.intents(np, self._heads.weights, pooled)[0]
+        scores = _mixed(network.intents(np, weights, request)[0] for weights, *_, request in pooled)
         for name, chance in zip(self._heads.labels.intents, np.exp(scores).tolist(), strict=True):
             if name == ANSWER and name not in self._intents:
                 continue
@@ -141,10 +142,15 @@ class Decoder:
         readings = (self._filled(name, range(start, end), pooled, chances) for name in likely)
         return max(readings, key=lambda reading: reading.score)
 
-    def _filled(self, name: str, words: range, pooled: Floats, chances: dict[str, float]) -> Reading:
+    def _filled(
+        self, name: str, words: range, pooled: Sequence[tuple[Any, Any, Any, Any]], chances: dict[str, float]
+    ) -> Reading:
         heads, intent = self._heads, self._intents[name]
         one_hot = heads.one_hot[name][None]
-        scores = network.slots(np, heads.weights, self._words[words.start : words.stop], one_hot, heads.allowed)
+        scores = _mixed(
+            network.slots(np, weights, vectors[words.start : words.stop], one_hot, heads.allowed)
+            for weights, vectors in self._encoded
+        )
         seams = self._seams[words.start : words.stop]
         tags, penalty = _viterbi(scores, seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]), 0.0
         for slot, kind in intent.slots.items():
@@ -156,7 +162,9 @@ class Decoder:
             if (slot := heads.labels.slots[tag]) != OUTSIDE and slot in intent.slots:
                 slots[slot] = (*slots.get(slot, ()), index)
         chosen = scores[np.arange(len(tags)), tags]
-        options, certainty = self._options(intent, network.options(heads.weights, pooled, one_hot)[0])
+        options, certainty = self._options(
+            intent, np.mean([network.options(np, *each, one_hot)[0] for each in pooled], axis=0)
+        )
         evidence = float(np.log(chances[name])), float(chosen.sum()) + penalty, float(chosen.min()), certainty
         names = (own for slot, own in slots.items() if intent.writes and intent.slots[slot] is Kind.REFERENCE)
         fit = UNKNOWN_NAME * sum(self._unstored[list(own)].all() for own in names)
@@ -183,6 +191,13 @@ class Decoder:
             if np.logaddexp.reduce([odds[option] for option in rivals]) > 0:  # together they outweigh its absence
                 chosen[name] = max(rivals, key=odds.__getitem__).partition("=")[2] or True
         return chosen, -float(sum(np.logaddexp(0, -abs(odds[option])) for option in own))
+
+
+def _mixed(scores: Iterable[Floats]) -> Floats:
+    """The log of the mean of the networks' probabilities."""
+    each = list(scores)
+    mean: Floats = np.logaddexp.reduce(each) - np.float32(np.log(len(each)))
+    return mean
 
 
 def _score(split: float, readings: Sequence[Reading]) -> float:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from assistant import SHIPPED
 from assistant.reading import network
 from assistant.reading.features import Features
-from assistant.reading.network import STATE_WIDTH
 from assistant.reading.states import Basis, States
 from assistant.vectors import UNKNOWN, word_table
 
@@ -55,30 +54,39 @@ class Heads:
     labels: Labels
     keys: NDArray[np.uint32]  # of the n-grams, sorted
     basis: Basis
-    weights: dict[str, Floats]
+    networks: list[dict[str, Floats]]  # the weights of each; they are trained apart, and their scores averaged
     calibration: Floats  # of a logistic regression on a reading's evidence
     complete: bool  # whether they have learnt all the examples
     # Whitens the mean state of a request, for comparing it with a plugin's examples.
-    gists: Basis = field(
-        default_factory=lambda: Basis(np.zeros(STATE_WIDTH, np.float32), np.eye(STATE_WIDTH, dtype=np.float32))
-    )
+    gists: Basis
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Heads":
         with np.load(io.BytesIO(content)) as file:
-            model, labels, complete = json.loads(file["about"].tobytes())
-            arrays = {name: file[name].astype(np.float32) for name in file if name not in {"about", "keys"}}
-            basis = Basis(arrays.pop("centre"), arrays.pop("axes"))
-            calibration = arrays.pop("calibration")
-            gists = [Basis(arrays.pop("gist centre"), arrays.pop("gist axes"))] if "gist axes" in arrays else []
-            return cls(model, Labels(*labels), file["keys"], basis, arrays, calibration, complete, *gists)
+            model, labels, complete, names, count = json.loads(file["about"].tobytes())
+
+            def floats(name: str) -> Floats:
+                array: Floats = file[name].astype(np.float32)
+                return array
+
+            basis, gists = (Basis(floats(f"{name} centre"), floats(f"{name} axes")) for name in ("basis", "gists"))
+            networks = [{name: floats(f"{number} {name}") for name in names} for number in range(count)]
+            return cls(model, Labels(*labels), file["keys"], basis, networks, floats("calibration"), complete, gists)
 
     def to_bytes(self) -> bytes:
-        about = np.frombuffer(json.dumps([self.model, self.labels, self.complete]).encode(), np.uint8)
-        arrays: dict[str, Any] = {name: each.astype(np.float16) for name, each in self.weights.items()}
-        arrays |= {f"gist {name}": each.astype(np.float16) for name, each in self.gists._asdict().items()}
+        about = json.dumps([self.model, self.labels, self.complete, list(self.networks[0]), len(self.networks)])
+        groups = {"gists": self.gists._asdict(), **{str(number): each for number, each in enumerate(self.networks)}}
+        arrays: dict[str, Any] = {f"basis {name}": each for name, each in self.basis._asdict().items()}
+        for group, own in groups.items():
+            arrays |= {f"{group} {name}": each.astype(np.float16) for name, each in own.items()}
         buffer = io.BytesIO()
-        np.savez(buffer, about=about, keys=self.keys, calibration=self.calibration, **self.basis._asdict(), **arrays)
+        np.savez(
+            buffer,
+            about=np.frombuffer(about.encode(), np.uint8),
+            keys=self.keys,
+            calibration=self.calibration,
+            **arrays,
+        )
         return buffer.getvalue()
 
     @cached_property
@@ -114,11 +122,12 @@ class Heads:
         states = Basis.unpacked(stacked([each.states for each in inputs]))
         return Batch(states, grams * (self.keys[grams] == hashes), np.hstack(marks, dtype=np.float32), sizes)
 
-    def encode(self, message: Input) -> Floats:
-        batch = self.batch([message])
-        grams = self.weights["grams"][batch.grams].sum(axis=1)
-        words: Floats = network.encode(np, self.weights, batch.states, grams, batch.marks, batch.sizes)
-        return words
+    def encode(self, message: Input) -> list[Floats]:
+        """Each network's vectors for its words."""
+        states, grams, marks, sizes = self.batch([message])
+        return [
+            network.encode(np, each, states, each["grams"][grams].sum(axis=1), marks, sizes) for each in self.networks
+        ]
 
 
 # They bring each kind of input to about the weight of a state.

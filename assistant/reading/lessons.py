@@ -45,8 +45,10 @@ class Lesson:
     slots: list[str]  # of each word
 
     @classmethod
-    def of(cls, message: Message, states: States) -> "Lesson":
+    def of(cls, message: Message, states: States | None = None) -> "Lesson":
         sentence = Sentence(message.text)
+        if states is None:
+            states = np.broadcast_to(np.int8(0), (len(sentence) + 1, STATE_WIDTH))
         slots, starts, offset = [OUTSIDE] * len(sentence), [], 0
         for part in message.parts:
             starts.append(sentence.within(offset, len(sentence.text))[0])

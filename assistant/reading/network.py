@@ -44,6 +44,7 @@ def shapes(marks: int, grams: int, intents: int, options: int, slots: int) -> di
         "salience": (WIDTH, 1),
         "intent": (HEAD_WIDTH, intents),
         "option": (HEAD_WIDTH, options),
+        "option by word": (WIDTH, options),
         "option by intent": (intents, options),
         "word": (WIDTH, HEAD_WIDTH),
         "word by intent": (intents, HEAD_WIDTH),
@@ -85,9 +86,10 @@ def intents(xp: Any, weights: Weights, requests: Any) -> Any:
     return log_softmax(xp, requests @ weights["intent"])
 
 
-def options(weights: Weights, requests: Any, intent: Any) -> Any:
-    """The log-odds of each flag and choice, given each request's intent as a one-hot row."""
-    return requests @ weights["option"] + intent @ weights["option by intent"]
+def options(xp: Any, weights: Weights, words: Any, members: Any, requests: Any, intent: Any) -> Any:
+    """The log-odds of each flag and choice, given each request's intent as a one-hot row. One word can settle them."""
+    strongest = xp.log((members / members.sum(axis=1, keepdims=True)) @ xp.exp(words @ weights["option by word"]))
+    return requests @ weights["option"] + intent @ weights["option by intent"] + 2 * strongest
 
 
 def slots(xp: Any, weights: Weights, words: Any, intent: Any, allowed: Any) -> Any:

@@ -79,7 +79,7 @@ class School:
             course, saved = self._course(model, progress), cache.load(self._checkpoint)
             heads = course.fitted(
                 Heads.from_bytes(saved[1:]) if saved else heads,
-                course.lessons(course.messages),
+                course.all_lessons(),
                 EPOCHS,
                 done=saved[0] if saved else 0,
                 after_epoch=lambda heads, epoch: cache.save(self._checkpoint, bytes([epoch]) + heads.to_bytes()),

@@ -2,31 +2,32 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import autograd.numpy as xp
 import numpy as np
-from autograd import value_and_grad
+from autograd import grad
 from scipy.sparse import csr_array
 
 from assistant.reading import features, network, store
 from assistant.reading.heads import OUTSIDE, Batch, Floats, Heads, Labels
-from assistant.reading.intents import ASKED, Intent
+from assistant.reading.intents import ANCHOR, ASKED, Intent
 from assistant.reading.lessons import Lesson, Situations
 from assistant.reading.network import Seam
 from assistant.reading.states import Basis
 from assistant.vectors import word_table
 
+NETWORKS = 2
 WORDS_PER_STEP = 640
 RATE, GRAM_RATE, DECAY = 2.5e-3, 6e-3, 0.15  # of AdamW, at the peak of one cycle
 FEWEST_SIGHTINGS = 3  # of an n-gram that gets a vector
-SINGLES_SHARE = 0.3  # of the tools' own examples in each epoch: whole messages are nearer to what people write
+SINGLES_SHARE = 0.25  # of the tools' own examples in each epoch: whole messages are nearer to what people write
 # Dropout. A message loses all its states now and then, so that the network also reads with a model that is new to it.
 DROPPED_UNITS, DROPPED_STATES, DROPPED_GRAMS, WITHOUT_STATES = 0.2, 0.4, 0.45, 0.1
 DROPPED_WORDS = 0.1  # that lose their spelling; as many again lose their state
 SMOOTHING = 0.02  # of the intents
-SLOT_WEIGHT = 0.5
+SLOT_WEIGHT, OPTION_WEIGHT = 0.5, 1.5  # in the loss, beside the intent
 
 
 class Targets(NamedTuple):
@@ -51,43 +52,54 @@ def untrained(model: str, intents: Mapping[str, Intent], taught: Sequence[Lesson
     marks = word_table().width + len(features.TRAITS) + store.WIDTH + len(labels.contexts)
     shapes = network.shapes(marks, len(keys), len(labels.intents), len(labels.options), len(labels.slots))
     rng = np.random.default_rng(0)
-    weights = {
-        name: rng.standard_normal(shape, np.float32) * (0.1 if name == "grams" else 0.6 * shape[0] ** -0.5)
-        for name, shape in shapes.items()
-    }
-    return Heads(model, labels, keys, basis, weights, np.zeros(0, np.float32), complete=False)
+    networks = [
+        {
+            name: rng.standard_normal(shape, np.float32) * (0.1 if name == "grams" else 0.6 * shape[0] ** -0.5)
+            for name, shape in shapes.items()
+        }
+        for _ in range(NETWORKS)
+    ]
+    return Heads(model, labels, keys, basis, networks, np.zeros(0, np.float32), complete=False, gists=basis)
 
 
 def transfer(old: Heads, new: Heads) -> None:
     """Start the new heads from the old ones' weights. They must have the same labels."""
-    grams = new.weights["grams"]
     _, old_rows, new_rows = np.intersect1d(old.keys, new.keys, return_indices=True)
-    grams[new_rows] = old.weights["grams"][old_rows]
-    new.weights |= old.weights | {"grams": grams}
+    for source, weights in zip(old.networks, new.networks, strict=True):
+        weights["grams"][new_rows] = source["grams"][old_rows]
+        weights |= source | {"grams": weights["grams"]}
 
 
 class Trainer:
-    """Changes the heads' weights in place: all of them, or those named in `only`."""
+    """Changes the weights of one of the heads' networks in place: all of them, or those named in `only`."""
 
-    def __init__(self, heads: Heads, taught: Sequence[Lesson], only: Collection[str] = (), seed: int = 0) -> None:
-        self._heads, self._taught = heads, taught
+    def __init__(
+        self,
+        heads: Heads,
+        weights: dict[str, Floats],
+        taught: Sequence[Lesson],
+        only: Collection[str] = (),
+        seed: int = 0,
+    ) -> None:
+        self._heads, self._weights, self._taught = heads, weights, taught
         self._rng, self._noise = random.Random(seed), np.random.default_rng(seed)
         self._situations = Situations(taught, heads.labels.contexts, self._rng)
-        self._moments = {name: np.zeros((2, *heads.weights[name].shape), np.float32) for name in only or heads.weights}
+        self._moments = {name: np.zeros((2, *weights[name].shape), np.float32) for name in only or weights}
         self._steps = 0
 
-    def epoch(self, number: int, count: int, progress: Callable[[float], None]) -> float:
-        """Returns the mean loss."""
-        groups, losses = list(self._groups()), []
+    def epoch(self, number: int, count: int) -> Iterator[float]:
+        """One of so many. Before each step it yields the share of it that is done."""
+        groups = list(self._groups())
         self._rng.shuffle(groups)
         for index, group in enumerate(groups):
-            progress(done := (number + index / len(groups)) / count)
-            losses.append(self._step(group, min(1, (self._steps + 1) / 100) * min(1, 1.3 * (1 - done))))
-        return float(np.mean(losses))
+            yield index / len(groups)
+            done = (number + index / len(groups)) / count
+            self._step(group, min(1, (self._steps + 1) / 100) * min(1, 1.3 * (1 - done)))
 
     def _groups(self) -> Iterator[list[Lesson]]:
         """Lessons of about one length, so that little is padding."""
-        drawn = (each for each in self._taught if each.message.is_whole or self._rng.random() < SINGLES_SHARE)
+        drawn = [each for each in self._taught if each.message.is_whole or self._rng.random() < SINGLES_SHARE]
+        drawn += [each for each in drawn if ANCHOR in each.slots or each.message.context]  # rare, and easily misread
         chosen = map(self._situations.varied, drawn)
         group: list[Lesson] = []
         for lesson in sorted(chosen, key=lambda each: len(each.states) * self._rng.uniform(1, 1.2)):
@@ -98,8 +110,8 @@ class Trainer:
         if group:
             yield group
 
-    def _step(self, group: Sequence[Lesson], pace: float) -> float:
-        weights = self._heads.weights
+    def _step(self, group: Sequence[Lesson], pace: float) -> None:
+        weights = self._weights
         batch = self._heads.batch([self._situations.around(lesson) for lesson in group])
         with_states = (self._noise.random(len(group)) > WITHOUT_STATES).repeat(max(batch.sizes))
         with_states &= self._noise.random(len(with_states)) > DROPPED_WORDS
@@ -113,7 +125,7 @@ class Trainer:
         lookup = csr_array((kept, places.ravel(), np.arange(0, places.size + 1, features.GRAMS)))
         fixed = weights | {"grams": lookup @ weights["grams"][rows]}
         targets = self._targets(group, max(batch.sizes))
-        loss, gradients = value_and_grad(lambda free: self._loss(fixed | dict(free.items()), batch, targets))(
+        gradients = grad(lambda free: self._loss(fixed | dict(free.items()), batch, targets))(
             {name: fixed[name] for name in self._moments}
         )
         self._steps += 1
@@ -123,10 +135,9 @@ class Trainer:
                 self._descend(name, rows, lookup.T @ gradient, GRAM_RATE * pace)
             else:
                 self._descend(name, slice(None), gradient, RATE * pace)
-        return float(loss)
 
     def _descend(self, name: str, rows: Any, gradient: Floats, rate: float) -> None:
-        weights, (mean, square) = self._heads.weights[name], self._moments[name]
+        weights, (mean, square) = self._weights[name], self._moments[name]
         mean[rows] = moved = 0.9 * mean[rows] + 0.1 * gradient
         square[rows] = spread = 0.99 * square[rows] + 0.01 * gradient * gradient + 1e-18
         weights[rows] = (1 - rate * DECAY) * weights[rows] - rate * moved / (np.sqrt(spread) + 1e-7)
@@ -136,12 +147,12 @@ class Trainer:
             xp, weights, batch.states, weights["grams"], batch.marks, batch.sizes, lambda x: self._dropped(x)
         )
         requests = network.pooled(xp, weights, words, targets.members)
-        odds = network.options(weights, requests, targets.intents)
+        odds = network.options(xp, weights, words, targets.members, requests, targets.intents)
         wrongness = odds * (1 - 2 * targets.options)
         slots = network.slots(xp, weights, words, targets.members.T @ targets.intents, self._heads.allowed)
         smoothed = (1 - SMOOTHING) * targets.intents + SMOOTHING / targets.intents.shape[1]
         total = (
-            xp.sum(xp.logaddexp(np.float32(0), wrongness) * targets.labelled)
+            xp.sum(xp.logaddexp(np.float32(0), wrongness) * targets.labelled) * OPTION_WEIGHT
             - xp.sum(network.intents(xp, weights, requests) * smoothed)
             - xp.sum(network.seams(xp, weights, words) * targets.seams)
             - xp.sum(slots * targets.slots) * SLOT_WEIGHT

@@ -33,8 +33,8 @@ def test_a_line_gives_its_context_requests_marks_and_options():
     assert (second.intent, second.options) == ("query_schedule", {"ask=next"})
 
 
-def test_spaces_around_a_tag_are_no_part_of_chinese_text():
-    assert Message.parse("<create_event> [周五](time)[柔道](title)， <undo> 算了\\n好").text == "周五柔道，算了\n好"
+def test_a_tag_adds_no_space_and_takes_none():
+    assert Message.parse("<create_event>[周五](time)[柔道](title) <undo>算了\\n好").text == "周五柔道 算了\n好"
 
 
 def test_a_mark_that_the_tool_lacks_is_a_fault(tools):

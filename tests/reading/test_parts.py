@@ -30,8 +30,7 @@ LINES = [
 
 
 def lesson(line):
-    message = Message.parse(line)
-    return Lesson.of(message, np.zeros((len(Sentence(message.text)) + 1, network.STATE_WIDTH), np.int8))
+    return Lesson.of(Message.parse(line))
 
 
 @pytest.fixture
@@ -79,16 +78,17 @@ def test_a_message_reads_the_same_alone_and_padded_in_a_batch(untrained):
     taught = list(map(lesson, LINES))
     inputs = list(map(Situations(taught, ["after undo"], random.Random(0)).around, taught))
     batch = untrained.batch(inputs)
-    grams = untrained.weights["grams"][batch.grams].sum(axis=1)
-    together = network.encode(np, untrained.weights, batch.states, grams, batch.marks, batch.sizes)
-    alone = untrained.encode(inputs[0])
+    grams = untrained.networks[0]["grams"][batch.grams].sum(axis=1)
+    together = network.encode(np, untrained.networks[0], batch.states, grams, batch.marks, batch.sizes)
+    alone = untrained.encode(inputs[0])[0]
     assert np.allclose(together[: len(alone)], alone, atol=1e-4)
 
 
 def test_training_fits_a_few_lessons_and_survives_saving(untrained, intents):
     taught = list(map(lesson, LINES))
-    teacher = trainer.Trainer(untrained, taught * 3)
-    for epoch in range(90):
-        teacher.epoch(epoch, 90, lambda _: None)
+    del untrained.networks[1:]
+    teacher = trainer.Trainer(untrained, untrained.networks[0], taught * 3)
+    for epoch in range(150):
+        list(teacher.epoch(epoch, 150))
     saved = Heads.from_bytes(untrained.to_bytes())
     assert all(answer.serves for answer in exam.answers(saved, intents, taught))

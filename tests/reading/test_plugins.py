@@ -220,8 +220,8 @@ def test_a_random_model_still_reaches_a_tool_by_its_words(gemma, tmp_path):  # n
     states = digests.word_states(gemma, sentences)
     basis = Basis.of(np.vstack(states))
     rows = [rows_of(each, Features.of(each), basis.packed(own)) for each, own in zip(sentences, states, strict=True)]
-    on_words = HEADS.weights | {"from states": 0 * HEADS.weights["from states"]}
-    heads = replace(HEADS, basis=basis, gists=gist_basis(rows), weights=on_words)
+    on_words = [each | {"from states": 0 * each["from states"]} for each in HEADS.networks]
+    heads = replace(HEADS, basis=basis, gists=gist_basis(rows), networks=on_words)
     reader = reader_with(gemma, tmp_path, fire_kiln, tide_times, heads=heads)
     assert steps(reader, "please heat the kiln to 950 degrees") == [("fire_kiln", {"degrees": 950})]
     assert steps(reader, "remind me to call Al at five")[0][0] == "create_reminder"

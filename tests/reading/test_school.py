@@ -9,7 +9,8 @@ from assistant import weights
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request, Status
 from assistant.agent.startup import load_model, open_session
-from assistant.reading import corpus, course, lessons
+from assistant.reading import corpus, lessons
+from assistant.reading.course import EPOCHS
 from assistant.reading.school import School
 from assistant.reporting import Silent
 from assistant.settings import Settings
@@ -22,7 +23,7 @@ class Killed(Exception):
 
 class Killer(Silent):
     def progress(self, task, done, total):
-        if task == "Learning" and done > 0.6:
+        if task == "Learning" and done > 2:
             raise Killed
 
 
@@ -61,8 +62,8 @@ def test_learning_goes_on_where_it_was_killed(installed, monkeypatch):
 
         shares = []
         reporter = Silent()
-        reporter.progress = lambda task, done, total: shares.append(done) if task == "Learning" else None
+        reporter.progress = lambda task, done, total: shares.append(done) if total == EPOCHS else None
         monkeypatch.setattr(lessons, "word_states", None)  # every state is cached
         school.finish(model, reporter, take_over=True)
-    assert min(shares) == 2 / course.EPOCHS
+    assert min(shares) == 2
     assert School(installed).progress() is None
