@@ -91,6 +91,7 @@ def portable(svg: str) -> str:
         return f'textLength="{length:g}"{text["rest"]}'
 
     svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL).replace("Fira Code, monospace", FONTS)
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r'textLength="(?P<length>[\d.]+)"(?P<rest>[^>]*>(?P<content>[^<]+))', measured, svg)
 
 

@@ -1,6 +1,6 @@
 """What a message would do, found out while it is typed. Nothing is changed, fetched, logged or remembered."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -46,11 +46,15 @@ class Prospect(NamedTuple):
 @dataclass(frozen=True)
 class Foresight:
     tints: Sequence[Tint] = ()
-    prospects: Sequence[Prospect] = ()
+    prospects: Sequence[Prospect] = ()  # from the words alone
+    tried: Callable[[], Sequence[Prospect]] | None = None  # from the stored items too: slower, but it needs no model
 
 
 class Rehearsal(Executor):
     """Stops at the proposal. Give it only tools that propose."""
+
+    def _context(self, call: Call) -> Context:
+        return replace(super()._context(call), is_draft=True)
 
     def _propose_then_ask(self, permit: Permit, values: dict[str, Any]) -> Result:
         return guarded(lambda: permit.tool(permit.ctx, **values), name=name_of(permit.tool.function))
@@ -66,12 +70,15 @@ def foresee(session: Session, text: str, dialogue: Dialogue) -> Foresight:
         planned = next(plan)
         if not isinstance(planned, Planned):
             return Foresight()
-        prospects = [rehearse(call, session.tools, dialogue, ctx) for call in planned.calls]
+        prospects = [_as_said(session.tools[call.tool], call, ctx) for call in planned.calls]
         # Any half-typed message would be declined, so that is said only of words that stand in a request's way.
         is_blocked = any(step.unplaced and step.intent in session.tools for step in planned.steps)
         if is_blocked and not prospects and isinstance(stop := next(plan), Stop):
             prospects = [Prospect("", remark=stop.reply, is_whole=False)]
-    return Foresight([tint for step in planned.steps for tint in _tints(step, session.tools)], prospects)
+    tints, calls = [tint for step in planned.steps for tint in _tints(step, session.tools)], planned.calls
+    return Foresight(
+        tints, prospects, lambda: [rehearse(call, session.tools, dialogue, ctx) for call in calls] or prospects
+    )
 
 
 def rehearse(call: Call, tools: Mapping[str, Tool], dialogue: Dialogue, ctx: Context) -> Prospect:
@@ -81,14 +88,14 @@ def rehearse(call: Call, tools: Mapping[str, Tool], dialogue: Dialogue, ctx: Con
     safe = {name: each for name, each in safe.items() if each.proposes and each.kind}
     tool = tools[call.tool]
     if call.tool not in safe:
-        return Prospect(ability(tool, ctx.language), _in_words(tool, call, ctx), call.caveat)
+        return _as_said(tool, call, ctx)
     outcome = Rehearsal(safe, ctx.settings, Request(call.text), dialogue, ctx.now).execute(call)
     action, result = ability(tools[outcome.call.tool], ctx.language), outcome.result
     if outcome.status is Status.DONE and result.previews:
         details = [str(each) if each.before and each.after else each.after or each.before for each in result.previews]
         return Prospect(action, list(filter(None, details)), call.caveat or result.remark or result.caveat)
     remark = outcome.question.prompt if outcome.question else result.reply
-    return Prospect(action, _in_words(tool, call, ctx), remark, is_whole=False)
+    return Prospect(action, _as_said(tool, call, ctx).details, remark, is_whole=False)
 
 
 def nearest_tools(planned: Planned, tools: Mapping[str, Tool]) -> list[Tool]:
@@ -110,7 +117,7 @@ def _tints(step: Step, tools: Mapping[str, Tool]) -> Iterator[Tint]:
         yield from (Tint(start, end, parts.get(slot, "text")) for start, end in spans)
 
 
-def _in_words(tool: Tool, call: Call, ctx: Context) -> list[str]:
+def _as_said(tool: Tool, call: Call, ctx: Context) -> Prospect:
     """The call's values, with its times as they were understood."""
     words = []
     for name, value in resolve(tool, call, ctx).values.items():
@@ -119,4 +126,4 @@ def _in_words(tool: Tool, call: Call, ctx: Context) -> list[str]:
         elif not (isinstance(value, bool) or tool.parameters[name].choices):
             said = call.said.get(name, "")
             words.append(", ".join(said) if isinstance(said, list) else str(said))
-    return list(filter(None, words))
+    return Prospect(ability(tool, ctx.language), list(filter(None, words)), call.caveat)

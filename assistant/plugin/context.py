@@ -1,7 +1,7 @@
 """What a tool knows of the request that it serves, and how it asks the user."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -48,6 +48,7 @@ class Context:
     warnings: list[str] = field(default_factory=list)
     remembered: dict[str, Any] = field(default_factory=dict)
     own_changes: Sequence[str] = ()  # the ids of the requests in this conversation that changed something
+    is_draft: bool = False  # the result is only shown while the user types, so speed matters more than freshness
 
     @classmethod
     def current(cls, settings: Settings | None = None) -> "Context":
@@ -57,7 +58,7 @@ class Context:
 
     @cached_property
     def conventions(self) -> Conventions:
-        return Conventions.of(self.settings)
+        return replace(Conventions.of(self.settings), language=self.language)
 
     def warn(self, message: str) -> None:
         """Tell the user of a fault that did not stop the work, such as a file that was skipped."""

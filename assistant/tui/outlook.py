@@ -1,7 +1,10 @@
 """The live reading: a thread that reads the draft, and the line that says what Enter would do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
     from assistant.agent.foresight import Foresight, Prospect
 
 MOST_DETAILS = 3
+TRIAL_SECONDS = 0.03
+
+Errands = SimpleQueue[Callable[[], object] | None]
 
 
 @dataclass
@@ -27,29 +33,44 @@ class Foreseen(Message):
 
 
 class Lookout:
-    """Of the drafts that pile up while one is read, only the latest is read next."""
+    """One thread reads drafts and another tries their calls out. Of those that pile up, each takes only the latest."""
 
     def __init__(self, post: Post, threads: Threads, foresee: Callable[[str, Dialogue], "Foresight | None"]) -> None:
         self._post, self._threads, self._foresee = post, threads, foresee
-        self._drafts: SimpleQueue[tuple[str, Dialogue] | None] = SimpleQueue()
+        self._readings: Errands = SimpleQueue()
+        self._trials: Errands = SimpleQueue()
 
     def start(self) -> None:
-        self._threads.start(self._serve)
+        for errands in self._readings, self._trials:
+            self._threads.start(partial(_run_latest, errands))
 
     def look(self, text: str, dialogue: Dialogue) -> None:
-        self._drafts.put((text, dialogue))
+        self._readings.put(partial(self._read, text, dialogue))
 
     def close(self) -> None:
-        self._drafts.put(None)
+        for errands in self._readings, self._trials:
+            errands.put(None)
 
-    def _serve(self) -> None:
-        while draft := self._drafts.get():
-            if self._drafts.empty():
-                try:
-                    foresight = self._foresee(*draft)
-                except Exception:  # sending the message meets the same fault, and reports it
-                    foresight = None
-                self._post(Foreseen(draft[0], foresight))
+    def _read(self, text: str, dialogue: Dialogue) -> None:
+        """If the trial is slow, what the words alone say is shown meanwhile."""
+        try:
+            foresight = self._foresee(text, dialogue)
+        except Exception:  # sending the message meets the same fault, and reports it
+            foresight = None
+        trial: Future[Foresight] = Future()
+        if foresight and (tried := foresight.tried):
+            self._trials.put(lambda: trial.set_result(replace(foresight, prospects=tried())))
+            wait([trial], TRIAL_SECONDS)
+        if not trial.done():
+            self._post(Foreseen(text, foresight))
+        trial.add_done_callback(lambda done: self._post(Foreseen(text, done.result())))
+
+
+def _run_latest(errands: Errands) -> None:
+    while errand := errands.get():
+        if errands.empty():
+            with suppress(Exception):  # a trial that fails leaves the first line standing
+                errand()
 
 
 class Outlook(Static):

@@ -51,7 +51,7 @@ class Store:
                 version=f"{FORMAT} {self.zone}",
                 indexed=["kind, last, first"],
                 outdated=f"kind = '{SERIES}' AND last != {self.horizon[1]}",
-                polling=polling,
+                polling=polling or ctx.is_draft,
             )
             for suffix, folder in folders.items()
             if suffix != FEED or folder.is_dir()

@@ -113,7 +113,7 @@ class Store:
             read=_index_rows,
             version="3",
             indexed=(_SUMMARY,),
-            polling=polling,
+            polling=polling or self.ctx.is_draft,
         )
 
     def _select(self, columns: str) -> list[Any]:
