@@ -1,19 +1,24 @@
 """The one way out to the network."""
 
 import os
-import ssl
-
-import httpx
-import truststore
+from typing import TYPE_CHECKING
 
 from assistant import environment
 from assistant.errors import AssistantError
 
+if TYPE_CHECKING:
+    import httpx
+
 TIMEOUT_SECONDS = 30
 
 
-def client() -> httpx.Client:
+def client() -> "httpx.Client":
     """A client that trusts the system's certificates, uses its proxies and follows redirects."""
+    import ssl
+
+    import httpx
+    import truststore
+
     if environment.offline():
         raise AssistantError("The network is switched off by ASSISTANT_OFFLINE.")
     trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

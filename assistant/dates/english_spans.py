@@ -2,9 +2,9 @@
 
 from assistant.dates import meanings as m
 from assistant.dates.chart import Rule, lexicon
-from assistant.dates.clocks import Length
+from assistant.dates.clocks import DAY, Length
 from assistant.dates.english_words import ABOUT
-from assistant.dates.said import Said, is_one_day, join, same, sure
+from assistant.dates.said import Said, is_one_day, join, names_day, same, sure
 
 _TO = "to|-|till|til|until|untill|through|thru|through_to|'_til|-_-"
 _UNTIL = "until|till|til|'_til|untill|through|thru|through_to|up_till|up_to|up_until|ending|ends|and_ending|and_ends"
@@ -32,6 +32,18 @@ def _week_on(said: Said) -> Said | None:
         if "clock" in said and said.keys() <= {"weekday", "clock", "part"} and "weekday" in said
         else None
     )
+
+
+def _counted_from(span: Length, said: Said) -> Said | None:
+    """A few hours "from noon" last from then, unlike those "after noon" or "from now"."""
+    return None if "clock" in said and span.roughly() < DAY else m.counted_from(span, said)
+
+
+def _repeat_from(repeat: Said, span: Length, first: Said) -> Said | None:
+    """After a repeat, "six weeks from the 3rd" is how long it goes on."""
+    if "every" not in repeat or "this_time" in first or span.seconds or not names_day(first):
+        return None
+    return join(repeat, m.starting(first), m.lasting(span)) if span.roughly() > repeat["every"].roughly() else None
 
 
 def _to_day_in(start: Said, number: int, year: Said) -> Said | None:
@@ -82,7 +94,9 @@ _LENGTHS = [
     Rule("POINT", "in NUMBER", lambda n: {"ahead": m.MINUTE.times(n), "doubtful": True} if 4 < n < 91 else None, 9),
     Rule("POINT", "LENGTH ago", m.ahead(-1)),
     Rule("POINT", "LENGTH hence|out|from_now|from_now_on", m.ahead(1)),
-    Rule("MOMENT", "in? LENGTH from|after MOMENT", m.counted_from),
+    Rule("MOMENT", "in LENGTH from MOMENT; in? LENGTH after MOMENT", m.counted_from),
+    Rule("MOMENT", "LENGTH from MOMENT", _counted_from),
+    Rule("PHRASE", "PHRASE ,? LENGTH from MOMENT", _repeat_from, -9),
     Rule("MOMENT", "LENGTH before|prior_to|ahead_of MOMENT", lambda span, said: m.counted_from(span.times(-1), said)),
     Rule("POINT", "LENGTH POINT", _weeks_on),
     Rule("PHRASE", "on the day ,|-? PHRASE", lambda said: said if is_one_day(said) else None, -9),

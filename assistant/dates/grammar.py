@@ -51,6 +51,13 @@ def _dated_hour(text: str, hour: Said) -> Said | None:
     return join(m.figures(*_split(text)), hour) if hour.keys() & HOUR_KEYS and "doubtful" not in hour else None
 
 
+def _dotted_range(*ends: str) -> Said | None:
+    """In Chinese, 5.10-5.15 is a run of days, and 9.30-10.30 one of hours."""
+    reading = m.written_clock if all(end.endswith((".00", ".30")) for end in ends) else m.figures
+    first, last = (reading(*_split(end)) for end in ends)
+    return m.between(first, last) if first and last else None
+
+
 def _day_numbers(first: Said, *numbers: int) -> Said | None:
     """As in "May 4, 11 and 18"."""
     found: Said | None = None
@@ -87,6 +94,7 @@ RULES = [
     Rule("POINT", "DOTTED", lambda text: join(m.figures(*_split(text)), m.DOUBTFUL), 2 * m.GUESS),
     Rule("POINT", "DOTTED", _dotted_date, m.GUESS // 2),
     Rule("MOMENT", "DOTTED ,? MOMENT", _dated_hour, m.GUESS),
+    Rule("EXTRA", "DATED -|到|至 DOTTED", _dotted_range),
     Rule("POINT", "DIGITS - DIGITS", lambda *both: join(m.figures(*both), m.DOUBTFUL), 4 * m.GUESS),
     Rule("POINT", "DIGITS", lambda text: m.figures(text[:4], text[4:6], text[6:]) if len(text) == 8 else None),
     Rule("POINT", "CLOCK|PART|HOLIDAY", same),

@@ -33,13 +33,13 @@ def read(text: str, now: datetime, conventions: Conventions = Conventions(), *, 
     """What the text names, if all of it is about a time. `past` is for look-ups, which may also look behind."""
     if past and (count := coming_occurrences(text)):
         return When(now.date(), onward=True, count=count)
-    if (said := parse(text)) is None:
+    if (said := parse(text, conventions.language == "zh")) is None:
         return None
     try:
-        first, *others = _each(said, Present(now, now.date(), conventions, past))
+        first, *others = _each(without(said, {"place"}), Present(now, now.date(), conventions, past))
     except (ValueError, OverflowError, StopIteration):  # no such day, or one beyond the calendar
         return None
-    return replace(first, also=tuple(others))
+    return replace(first, also=tuple(others), place=said.get("place", ""))
 
 
 def _each(said: Said, present: Present) -> list[When]:
@@ -136,6 +136,7 @@ def _one(said: Said, present: Present) -> When:
     when = replace(present.once(_from_its_start(said, present.conventions)), duration=duration)
     named = only(said, DAY_KEYS).keys()
     when = replace(when, weekday=named == {"weekday"}, monthday=named == {"day"})
+    when = replace(when, names_both_hours=said.keys() >= {"clock", "end_clock"})
     return _with_shift(_bounded(when, said, present), said, hour)
 
 

@@ -42,9 +42,9 @@ class _Reading(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str) -> Said | None:
+def parse(text: str, chinese: bool = False) -> Said | None:
     """What the text says, if all of it is about a time."""
-    if not (tokens := _trimmed(text)):
+    if not (tokens := _trimmed(text, chinese)):
         return None
     chart = parser().parse(tokens)
     for start in (0, *chart[0].get("LEAD", ())):
@@ -54,7 +54,19 @@ def parse(text: str) -> Said | None:
         return said
     if (said := _assembled(tokens, chart)) is None and (mended := respelt(tokens)) != tokens:
         return parse(" ".join(token.text for token in mended))
+    if said and "zone" not in said and (place := _place(text, tokens, chart)):
+        return {**said, "place": place}
     return said
+
+
+def _place(text: str, tokens: list[Token], chart: list[Matches]) -> str:
+    """The words of a city that stands by itself. With no hour to give a zone to, it says where."""
+    for token, matches in zip(tokens, chart, strict=False):
+        if "ZONE" in matches:
+            break
+        if ends := matches.get("PLACE") or matches.get("DIFANG"):
+            return text[token.start : tokens[max(ends) - 1].end]
+    return ""
 
 
 def phrase(chart: list[Matches], start: int, end: int) -> Said | None:
@@ -72,9 +84,9 @@ def _after_stray_number(tokens: list[Token], chart: list[Matches]) -> Said | Non
     return said if said and is_one_day(said) and "clock" in said and said["clock"].certain else None
 
 
-def _trimmed(text: str) -> list[Token]:
+def _trimmed(text: str, chinese: bool) -> list[Token]:
     """Its tokens, less the marks at either end; none, if it is too long to be a time."""
-    tokens = tokenize(text) if len(text) <= 20 * LONGEST else []
+    tokens = tokenize(text, chinese) if len(text) <= 20 * LONGEST else []
     opened = any(token.text == "(" for token in tokens[1:])
     while tokens and tokens[-1].text in ENDINGS and not (opened and tokens[-1].text == ")"):
         tokens.pop()

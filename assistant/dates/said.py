@@ -46,6 +46,7 @@ class Said(TypedDict, total=False):
     end_clock: Clock
     zone: str | tzinfo
     end_zone: str | tzinfo
+    place: str  # a city that was named beside days, in the user's words
     side: Literal["before", "by", "within", "after"]
 
     duration: Length

@@ -58,11 +58,12 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(rf"{words}|(?=\d)(?:{figures}|\d+)|{_NO_DATES}|\S", re.ASCII)
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str, chinese: bool = False) -> list[Token]:
+    """`chinese` tells the language of figures that come with no words to show it."""
     plain = text.translate(_PLAIN)
     tokens = [Token(word[0], word.lastgroup, *word.span()) for word in _pattern().finditer(plain)]
     tokens = [token for token in tokens if not token.text.isspace()]
-    if "." not in plain or not _HAN.search(plain):
+    if "." not in plain or not (_HAN.search(plain) or (chinese and not any(map(str.isalpha, plain)))):
         return tokens
     dated = {found.start() for found in _DOTTED_DATE.finditer(plain) if int(found[0].split(".")[0]) <= 12}
     return [each._replace(kind="DATED") if each.kind == "DOTTED" and each.start in dated else each for each in tokens]

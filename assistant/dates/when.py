@@ -50,6 +50,8 @@ class When:
     monthday: bool = False  # the day was named by its number alone, so the month is only a guess
     count: int | None = None  # "the next two": so many occurrences of the item that is meant, from `start` onward
     shifted_weekday: int | None = None  # "the Friday before": the first such day that `shift` reaches or passes
+    names_both_hours: bool = False  # unlike "until 6", whose start is only implied
+    place: str = ""  # a city that was named beside the days, and is no time zone
 
     def moved(self, old: date) -> date:
         """The new start of an item that started at `old`, keeping whatever was not said. A length alone postpones."""

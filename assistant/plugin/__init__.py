@@ -1,6 +1,6 @@
 """Everything that a plugin needs; docs/plugins.md shows how to write one."""
 
-from assistant import dates, environment
+from assistant import dates, environment, network
 from assistant.dates import When
 from assistant.errors import AssistantError, NotFound, Transient, Uncertain, UsageError
 from assistant.plugin.context import MOST_OPTIONS, Context, Option, Question
@@ -13,8 +13,8 @@ from assistant.plugin.senses import is_rare, likeness
 from assistant.plugin.texts import Texts
 from assistant.plugin.tools import Risk, Tool, tool
 from assistant.settings import Settings
-from assistant.storage import Change, cache, history
-from assistant.storage.index import FolderIndex
+from assistant.storage import Change, cache, history, locked, read_or_none, write_atomic
+from assistant.storage.index import FolderIndex, Statement
 from assistant.tasks import off_the_clock
 from assistant.text import HAN, Language, is_han, split_words
 
@@ -46,6 +46,7 @@ __all__ = [
     "Row",
     "Series",
     "Settings",
+    "Statement",
     "Table",
     "Texts",
     "Tool",
@@ -69,10 +70,14 @@ __all__ = [
     "job",
     "key_terms",
     "likeness",
+    "locked",
     "names",
+    "network",
     "off_the_clock",
+    "read_or_none",
     "split_words",
     "stem",
     "terms",
     "tool",
+    "write_atomic",
 ]

@@ -3,7 +3,7 @@ import tzlocal
 
 from assistant.plugin import NotFound
 from assistant.tools.agenda.almanac import tell_date
-from calendar_support import on
+from calendar_support import add, on
 from support import call
 
 
@@ -50,3 +50,17 @@ def test_the_chinese_calendar(monkeypatch):
 
 def test_the_day_can_be_spoken_of_afterwards():
     assert tell("date", "next Friday").subject.start == "2027-03-19"
+
+
+def test_the_days_until_a_city_are_those_until_the_trip():
+    with pytest.raises(NotFound, match="no day to count to"):
+        tell("until", city="Porto")
+    add("Porto holiday", "March 30 to April 3")
+    assert "20 days" in tell("until", city="Porto").reply
+    assert tell("until", "March 20", city="Porto").reply.startswith("10 days until")
+
+
+def test_with_no_day_to_go_by_today_is_not_the_answer():
+    assert tell("until").reply.startswith("I could not tell which day")
+    with pytest.raises(NotFound, match="which day"):
+        tell("date", "for 2 hours")

@@ -16,6 +16,7 @@ REVIEW = Ref("review")
     ("name", "phrase", "hours"),
     [
         ("end", "5:30", "14:00–17:30"),
+        ("end", "afternoon until 4pm", "14:00–16:00"),
         ("end", "until 4", "14:00–16:00"),
         ("end", "11pm", "14:00–23:00"),
         ("end", "half an hour earlier", "14:00–14:30"),
@@ -91,3 +92,39 @@ def test_a_to_do_needs_a_time_to_become_an_event():
     [event] = call(convert_item, title=REVIEW, into="event", answers={"time": "Monday 3pm"}).items
     with pytest.raises(NotFound, match="already an event"):
         call(convert_item, title=Ref(item=event), into="event")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "hours"), [("1 to 4", "13:00–16:00"), ("3点 5点", "15:00–17:00"), ("9am 11am", "09:00–11:00")]
+)
+@pytest.mark.parametrize("series", [False, True])
+def test_two_hours_as_the_end_set_the_start_too(phrase, hours, series):
+    add("review", "every Friday at 2pm")
+    assert hours in call(edit_event, title=REVIEW, end=when(phrase), series=series).reply
+    assert starts()[:2] == [f"2027-03-12T{hours[:5]}", f"2027-03-19T{hours[:5] if series else '14:00'}"]
+
+
+@pytest.mark.parametrize(
+    ("old", "named", "new", "wanted"),
+    [
+        ("寄合同给Ivy", "寄合同", "给Noah", "寄合同给Noah"),
+        ("给Ivy寄合同", "寄合同", "给Noah", "给Noah寄合同"),
+        ("寄合同给老赵", "寄合同", "给孙经理", "寄合同给孙经理"),
+        ("寄合同给老赵", "寄合同", "给妈妈打电话", "给妈妈打电话"),
+        ("订成都火车票", "火车票", "成都飞机票", "订成都飞机票"),
+        ("post the lease to Ivy by courier", "lease", "to Noah", "post the lease to Noah by courier"),
+        ("post the lease to Ivy", "Ivy", "Noah", "post the lease to Noah"),
+        ("bring the blue folder", "folder", "the red folder", "bring the red folder"),
+        ("bring the blue folder", "folder", "return the keys", "return the keys"),
+        ("post the lease to Ivy", "lease", "to buy stamps", "to buy stamps"),
+    ],
+)
+def test_a_changed_part_of_a_reminder_keeps_the_rest(old, named, new, wanted):
+    remind(old, "Friday 9am")
+    call(edit_reminder, text=Ref(named), new_title=new)
+    assert [str(each["SUMMARY"]) for each in stored("VTODO")] == [wanted]
+
+
+def test_a_day_with_only_an_end_keeps_the_start():
+    add("review", "Friday at 2pm")
+    assert "14:00–17:00" in call(edit_event, title=REVIEW, end=when("Friday until 5pm")).reply

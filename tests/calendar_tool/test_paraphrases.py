@@ -113,3 +113,34 @@ def test_a_length_that_cannot_be_read_is_not_asked_for_beside_a_good_end():
         resolve(edit_event, Call("edit_event", {"title": "viewing", "length": "ages", "end": "5pm"}), ctx).missing == []
     )
     assert "ages" in ctx.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("title", "other", "same"),
+    [
+        ("Tromso holiday", "Tromso hotel", "the Tromso break"),
+        ("Tromso skiing", "Tromso ferry", "Tromso"),
+        ("Tromso", "Tromso car hire", "Tromso trip"),
+        ("青岛旅游", "青岛签证", "青岛那趟"),
+    ],
+)
+def test_a_trip_is_not_deleted_for_sharing_its_place(title, other, same):
+    add(title, "April 5 to 9")
+    with pytest.raises(NotFound):
+        call(delete_event, title=Ref(other))
+    assert files()
+    call(delete_event, title=Ref(same))
+    assert not files()
+
+
+@pytest.mark.parametrize(("title", "place"), [("Trade fair", "Milan"), ("Milan fair", "")])
+def test_a_city_among_the_days_becomes_the_place(title, place):
+    add(title, "April 5-9 Milan")
+    assert [str(each.get("LOCATION", "")) for each in stored("VEVENT")] == [place]
+
+
+def test_figures_are_read_in_the_language_of_the_request():
+    ctx = Context.current()
+    ctx.language = "zh"
+    from_plan = resolve(create_event, Call("create_event", {"title": "调休", "time": "4.20"}), ctx)
+    assert from_plan.shown["time"] == "2027-04-20"

@@ -118,3 +118,54 @@ through friday = 03-10
 @pytest.mark.parametrize(("phrase", "wanted"), table(LOOK_UPS))
 def test_where_a_look_up_starts(phrase, wanted):
     assert read(phrase, past=True).window(local(NOW))[0] == local(f"2027-{wanted}")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "wanted"),
+    table("""
+three hours from 1pm friday | friday, 3 hrs from 1pm = 03-12 13:00..03-12 16:00
+45 minutes from noon = 03-10 12:00..03-10 12:45
+three hours after 1pm friday | in three hours from 1pm friday = 03-12 16:00
+three hours from now = 03-10 13:00
+"""),
+)
+def test_hours_from_an_hour_last_from_then(phrase, wanted):
+    assert written(read(phrase)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("phrase", "first", "until"),
+    [
+        ("Mondays 6 to 7pm three weeks from the 22nd", "03-22 18:00..03-22 19:00", "20270412"),
+        ("every day at 8am, ten days from Friday", "03-12 08:00", "20270322"),
+        ("every Monday at 7pm, starting two weeks from Monday", "03-29 19:00", ""),
+        ("every week at 7pm a week from Friday", "03-19 19:00", ""),
+    ],
+)
+def test_after_a_repeat_a_length_from_a_day_is_its_span(phrase, first, until):
+    when = read(phrase)
+    assert (written(when), when.repeat.partition("UNTIL=")[2][:8]) == (first, until)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "language", "wanted"),
+    [
+        ("4.15", "zh", "04-15"),
+        ("5.10-5.15", "zh", "05-10..05-16"),
+        ("10.30-11.30", "zh", "03-10 10:30..03-10 11:30"),
+        ("4.15", "en", "03-10 16:15"),
+        ("下午4.15", "zh", "03-10 16:15"),
+        ("at 4.15", "zh", "03-10 16:15"),
+        ("4.45", "zh", "03-10 16:45"),
+    ],
+)
+def test_bare_dotted_figures_are_a_date_in_chinese(phrase, language, wanted):
+    assert written(read(phrase, language=language)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("phrase", "place"),
+    [("May 4-6 New York", "New York"), ("5月4到6号 上海", "上海"), ("3pm London", ""), ("Friday London time", "")],
+)
+def test_a_city_beside_days_is_kept_as_a_place(phrase, place):
+    assert read(phrase).place == place

@@ -204,3 +204,40 @@ def test_a_chinese_word_one_character_away_is_not_ticked(write):
     write("购物.md", "- [ ] 洗碗布\n")
     with pytest.raises(NotFound):
         call(tick_memo_item, item=Ref("洗碗机"))
+
+
+@pytest.mark.parametrize(
+    ("line", "item", "left"),
+    [
+        ("Ada Quill, retired pilot", "Ada Quill", ""),
+        ("Ada Quill, Head of Sales", "Quill", ""),
+        ("Tom, 0161 496 0777", "Tom", ""),
+        ("孙丽，产品经理", "孙丽", ""),
+        ("Ada Quill, treasurer", "treasurer", "- Ada Quill\n"),
+        ("Ada Quill, Ben Roe", "Ada Quill", "- Ben Roe\n"),
+        ("Passport, charger", "passport", "- charger\n"),
+        ("Diet Coke, crisps", "Diet Coke", "- crisps\n"),
+        ("孙丽，周强", "孙丽", "- 周强\n"),
+    ],
+)
+def test_a_name_takes_its_description_along(write, line, item, left):
+    file = write("club.md", f"- Zed\n- {line}\n")
+    call(remove_memo_item, item=Ref(item), title="club")
+    assert file.read_text() == f"- Zed\n{left}"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title"),
+    [
+        ("Corner shop run", "- milk\n- 6 eggs\n- light bulb\n", "the shopping list"),
+        ("Lidl", "- light bulb\n- string\n", "groceries"),
+        ("周六", "- 鸡蛋\n- 青菜\n", "购物清单"),
+    ],
+)
+def test_the_shopping_list_is_the_one_with_the_groceries(write, memos, name, content, title):
+    write("Hardware.md", "- nails\n- glue\n")
+    write("Pancakes.md", "- 2 cups flour\n- milk\n- eggs\n")
+    write("Freezer.md", "- peas\n- salmon\n")
+    file = write(f"{name}.md", content)
+    call(append_memo, content="jam", title=Ref(title))
+    assert file.read_text() == f"{content}- jam\n" and len(list(memos.glob("*.md"))) == 4

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from assistant.plugin import Context, Item, NotFound, Period, Result, Texts, When, dates, tool
 
+from .entries import EVENT
+from .store import Store
 from .words import Words
 
 say = Texts(__file__, "almanac.toml")
@@ -27,19 +29,23 @@ def tell_date(ctx: Context, date: Period | None = None, city: str = "", ask: Ask
         ask: what is asked
     """
     words = Words(ctx, say)
+    if date and date.start is None:
+        raise NotFound(words("which_day"))
     moment = date.window(ctx.now)[0] if date and not _is_day(date) else None
+    if ask == "until" and not moment:
+        return describe_day(ctx, date, ask) if date else _until_unsaid(words, city.strip())
     if city.strip():
         there = _in_city(words, city, moment)
-        if date is None or moment:
+        if ask in {None, "date", "time"} and (date is None or moment):
             return Result(there)
-        return Result(words.join(describe_day(ctx, date, ask).reply, there))
+        return Result(words.join(describe_day(ctx, date or When(ctx.now.date()), ask).reply, there))
     if date and date.zone and moment:
         there = _clock(words, moment.astimezone(ZoneInfo(date.zone)))
         return Result(words("from_zone", there=there, zone=date.zone, here=_clock(words, moment)))
     if ask == "time" and (moment or date is None or date.start == ctx.now.date()):
         return Result(words("time_then" if moment else "time", time=_clock(words, moment or ctx.now)))
-    result = describe_day(ctx, date or When(ctx.now.date()), "date" if ask == "until" and not date else ask)
-    if date is None and ask in {None, "until", "workday"}:
+    result = describe_day(ctx, date or When(ctx.now.date()), ask)
+    if date is None and ask in {None, "workday"}:
         return Result(
             words.join(result.reply, _next_holiday(words) if ask else words("clock", time=words.hours(ctx.now)))
         )
@@ -67,6 +73,17 @@ def describe_day(ctx: Context, period: When, ask: str | None) -> Result:
         reply = words(key, day=facts, days=abs(days))
     subject = Item("slot", day.isoformat(), words.span(day), day.isoformat(), end=(last + dates.DAY).isoformat())
     return Result(reply, subject=subject)
+
+
+def _until_unsaid(words: Words, city: str) -> Result:
+    """With no day to count to, a city stands for the event that goes there."""
+    from . import lookup
+
+    if not city:
+        return Result(words.join(words("which_day"), _next_holiday(words)))
+    if found := lookup.answer(Store(words.ctx), EVENT, city, None, "until"):
+        return found
+    raise NotFound(words("no_trip", city=city))
 
 
 def _is_day(period: When) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from assistant.plugin import AssistantError, Context, Item, NotFound, Option, Ref, When, anchor, names
-from assistant.plugin.context import MOST_OPTIONS
+from assistant.plugin import MOST_OPTIONS, AssistantError, Context, Item, NotFound, Option, Ref, When, anchor, names
 
 from . import search, ties
 from .entries import DAY, EVENT, REMINDER, UNDATED, Entry

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from assistant.plugin import Context, Listing, Question, Result, Row, Texts, UsageError, command, dates
-from assistant.storage import write_atomic
+from assistant.plugin import Context, Listing, Question, Result, Row, Texts, UsageError, command, dates, write_atomic
 
 from . import subscriptions
 from .entries import EVENT, REMINDER

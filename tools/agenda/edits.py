@@ -1,5 +1,6 @@
 """Changing what an event or a reminder says, and turning one into the other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from assistant.plugin import AssistantError, Context, NewTime, NotFound, Period, Ref, Result, When, dates, tool
 
 from . import reminder_changes, spans
+from .amendments import amended
 from .entries import EVENT, REMINDER, Entry, Scope, Span, Target, after, aware
 from .events import remarks
 from .selection import select
@@ -59,7 +61,8 @@ def edit_event(
     for target in chosen.targets:
         span = _resized(ctx, target.entry, end, length, longer, shorter) if resized else None
         alarm = spans.lead_of(ctx, _ahead(lead), target.entry.start) if lead else None
-        planned[target] = revisions.Revision(new_title, location, link, notes, alarm, span, only_length=True)
+        stays = span is None or span[0] == target.entry.start
+        planned[target] = revisions.Revision(new_title, location, link, notes, alarm, span, only_length=stays)
     changes, results = revisions.revise(store, planned)
     edited = {old: old._replace(entry=results[old]) for old in planned}
     old, new = next(iter(edited.items()))
@@ -103,7 +106,7 @@ def edit_reminder(ctx: Context, text: Ref, new_title: str, date: Period | None =
     targets = list({each.entry.series: Target(each.entry, Scope.ONWARD) for each in reversed(chosen.targets)}.values())
     if not new_title.strip():
         raise AssistantError(words("nothing_to_edit", title=words.title(targets[0].entry)))
-    changes, results = tasks.rename(store, targets, new_title)
+    changes, results = tasks.rename(store, targets, _new_wording(targets, text.text or "", new_title))
     pairs = [(old, old._replace(entry=results[old])) for old in targets]
     old, new = pairs[0]
     reply = words("reworded", old=words.title(old.entry), title=words.title(new.entry), when=words.schedule(new.entry))
@@ -138,6 +141,11 @@ def convert_item(
     became = Target(new, Scope.ONWARD)
     reply = words(f"now_{new.record.kind}", title=words.title(new), when=words.schedule(new))
     return words.outcome(words.join(reply, remarks(store, [became], [target])), changes, [(target, became)])
+
+
+def _new_wording(targets: Sequence[Target], named: str, new: str) -> str:
+    old, *others = {target.entry.title for target in targets}
+    return new if others else amended(old, named.strip(), new.strip())
 
 
 def _to_convert(store: Store, title: Ref, into: str | None) -> Target:
@@ -176,7 +184,9 @@ def _resized(
 ) -> Span:
     if length and length.start and not length.duration and (length.start == ctx.now or not length.end):
         end = end or (length if isinstance(length.start, datetime) else None)  # "until 5" is no length
-    if end:
+    if end and end.names_both_hours:
+        span = spans.moved(ctx, end, old)
+    elif end:
         span = spans.with_end(ctx, old, end)
     elif length:
         span = spans.with_length(old, spans.length_of(length) or dates.DAY)  # "all day" is read as a day

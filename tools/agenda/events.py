@@ -33,6 +33,8 @@ def create_event(ctx: Context, title: str, time: When, location: str = "", link:
     from . import revisions
 
     store, words = Store(ctx), Words(ctx)
+    if time.place.casefold() not in f"{title} {location}".casefold():
+        location = f"{location} {time.place}".strip()
     if time.start is None:
         time = replace(ask_time(ctx, words("create_event.time")), duration=time.duration, shift=time.shift)
     _check_is_meant(words, time)
@@ -137,7 +139,7 @@ def delete_event(
     from . import revisions
 
     store, words = Store(ctx), Words(ctx)
-    chosen = select(store, Wish(EVENT, title, after_last(ctx, last, date), keep, state, all, series))
+    chosen = select(store, Wish(EVENT, title, after_last(ctx, last, date), keep, state, all, series, deletes=True))
     return words.removal(chosen.targets, revisions.delete(store, chosen.targets), chosen.remark)
 
 

@@ -10,7 +10,7 @@ import recurring_ical_events
 from dateutil.rrule import rruleset
 from icalendar import Calendar, Component
 
-from assistant.plugin.matching import terms
+from assistant.plugin import terms
 
 from . import ics, rules
 from .entries import CLOSED, DAY, DONE, EVENT, REMINDER, SERIES, UNDATED, Record, aware, seconds

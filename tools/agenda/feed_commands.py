@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from assistant import environment
 from assistant.plugin import (
     AssistantError,
     Context,
@@ -16,11 +15,12 @@ from assistant.plugin import (
     Notice,
     Result,
     command,
+    environment,
     is_listening,
     job,
+    locked,
     off_the_clock,
 )
-from assistant.storage import locked
 
 from . import subscriptions
 from .entries import FEED

@@ -6,9 +6,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from assistant import network
-from assistant.plugin import AssistantError, Context, UsageError
-from assistant.storage import locked, read_or_none, write_atomic
+from assistant.plugin import AssistantError, Context, UsageError, locked, network, read_or_none, write_atomic
 
 from . import ics, versions
 from .entries import FEED

@@ -7,7 +7,7 @@ from itertools import pairwise
 from assistant.plugin import is_han, is_rare, likeness, stem
 
 from . import search, titles, vocabulary
-from .entries import DAY, EVENT, REMINDER
+from .entries import DAY, EVENT, REMINDER, Entry
 from .store import Store
 
 RECENT = 90 * DAY
@@ -28,6 +28,19 @@ def reworded(store: Store, text: str | None, only: str | None = None) -> str | N
     scores = sorted(((_score(kind, text, title), title) for title, kind in stored.items()), reverse=True)
     (best, title), (second, _) = [*scores, (0, ""), (0, "")][:2]
     return title if best - second >= MARGIN and only in (None, stored[title]) else None
+
+
+def is_only_its_place(text: str, event: Entry) -> bool:
+    """Whether the words name something else at the place that a trip goes to, such as its hotel or its visa."""
+    said, own = titles.said(EVENT, text), titles.words_of(event.title)
+    is_trip = titles.names_trip(own) or (event.record.all_day and event.record.length > 1.5 * DAY)
+    if not is_trip or titles.names_trip(said) or re.search(vocabulary.OUTING, text):
+        return False
+    shared = _shared(said, own)
+    says_all = all(stem(word) in shared for word in own) and len(own) > 1 + titles.is_character(own[0] if own else "")
+    if says_all or any(fit.complete for fit in titles.fits(EVENT, text, [event.record], lenient=True).values()):
+        return False
+    return bool(shared) and _score(EVENT, text, event.title) < SAME_BESIDE_SHARED
 
 
 def _score(kind: str, text: str, title: str) -> float:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from assistant.dates.clocks import at, usual_clock
-from assistant.plugin import Action, Context, Notice, job
+from assistant.plugin import Action, Context, Notice, dates, job
 
 from . import reminder_changes
 from .alarms import EVERY
@@ -21,7 +20,7 @@ def due_reminders(ctx: Context) -> Iterator[Notice]:
     latest = {}
     for reminder in reminder_changes.rung_within(store, WORTH_TELLING):
         start = reminder.start  # a task from another program may name only a day
-        due = start if isinstance(start, datetime) else at(start, usual_clock(None), store.zone)
+        due = start if isinstance(start, datetime) else dates.at(start, dates.usual_clock(None), store.zone)
         if due.timestamp() <= store.now:
             latest[reminder.series] = reminder, due
     for reminder, due in latest.values():

@@ -9,7 +9,7 @@ from typing import Any
 
 from icalendar import Calendar, Component, vDDDLists, vDDDTypes
 
-from assistant import environment
+from assistant.plugin import environment
 
 ITEMS = frozenset({"VEVENT", "VTODO"})
 

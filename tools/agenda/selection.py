@@ -10,7 +10,7 @@ from assistant.plugin import AssistantError, NotFound, Ref, dates, is_han, terms
 from . import search, titles
 from .entries import DAY, EVENT, REMINDER, Entry, Record, Scope, Target
 from .exemptions import BETWEEN_NAMES, kept
-from .paraphrases import reworded
+from .paraphrases import is_only_its_place, reworded
 from .store import Store, in_order
 from .subscriptions import refusal
 from .wishes import Wish, entries_for
@@ -112,12 +112,15 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
     if wish.series and wish.is_named and period and wish.names_days and not isinstance(period.start, datetime):
         is_one_date = not (period.end or period.also or period.weekday or period.repeat or period.part_of_day)
         wish = replace(wish, period=replace(period, onward=True)) if is_one_date else wish
+    said = wish.ref.text or ""
     try:
         entries = entries_for(store, wish)
     except NotFound:
         if (other := (dated if dated != wish else None) or _reworded(store, wish)) is None:
             raise
         wish, entries = other, entries_for(store, other)
+    if wish.deletes and wish.is_named:
+        entries = _without_trips(store, (dated.ref.text or "") if dated and dated.is_named else said, entries)
     if wish.period and wish.period.count:
         entries = [each for each in entries if not each.is_over(store.now)][: wish.period.count] or entries[-1:]
     scope = _scope(store, wish, entries[0])
@@ -132,6 +135,14 @@ def _targets(store: Store, wish: Wish) -> list[Target]:
     if wish.keep and not (targets := _without_kept(store, wish, targets)):
         raise NotFound(Words(store.ctx)("only_kept"))
     return targets
+
+
+def _without_trips(store: Store, text: str, entries: Sequence[Entry]) -> list[Entry]:
+    """Cancelling "the Oslo hotel" leaves the trip to Oslo."""
+    if left := [entry for entry in entries if not is_only_its_place(text, entry)]:
+        return left
+    words, trip = Words(store.ctx), entries[0]
+    raise NotFound(words("only_trip", text=text.strip(), title=words.title(trip), when=words.when(trip)))
 
 
 def _with_day_of_words(store: Store, wish: Wish) -> Wish | None:

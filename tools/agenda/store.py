@@ -8,9 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-from assistant.plugin import AssistantError, Context, Item
-from assistant.plugin.matching import alike
-from assistant.storage.index import FolderIndex, Statement
+from assistant.plugin import AssistantError, Context, FolderIndex, Item, Statement, alike
 
 from . import subscriptions
 from .entries import EVENT, FEED, REMINDER, SERIES, UNDATED, Entry, Record, seconds

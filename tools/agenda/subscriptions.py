@@ -9,9 +9,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from assistant import environment
-from assistant.plugin import Context, Texts, dates
-from assistant.storage import write_atomic
+from assistant.plugin import Context, Texts, dates, environment, write_atomic
 
 from .entries import Entry
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from assistant.plugin import Ref, When
-from assistant.plugin.context import MOST_OPTIONS
+from assistant.plugin import MOST_OPTIONS, Ref, When
 
 from . import search, titles, vocabulary
 from .entries import DAY, EVENT, Entry

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from assistant.plugin.matching import alike, stem, terms
+from assistant.plugin import alike, stem, terms
 
 from . import vocabulary as known
 from .entries import EVENT, REMINDER, Record
@@ -76,6 +76,10 @@ def leads(kind: str, text: str) -> set[str]:
 
 def could_be_meeting(record: Record) -> bool:
     return known.LEISURE.isdisjoint(_activities(words_of(record.title)))
+
+
+def names_trip(words: Iterable[str]) -> bool:
+    return "trip" in _activities(words)
 
 
 def _activities(words: Iterable[str]) -> set[str]:

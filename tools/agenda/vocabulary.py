@@ -57,6 +57,7 @@ ACTIVITIES = _groups(
     "buy get order pick collect fetch grab purchase 买 取 拿 订 购买",
     "pay payment settle 交 缴 付 支付",
 )
+OUTING = r"(?i)\b(?:break|getaway|stay|weekend|week|away|tour|hols|going)\b|[行游玩趟]"  # loose words for a trip
 KINDRED = _words("trip visit lesson"), _words("meal party")  # activities that people call by each other's names
 OCCASIONS = _words(
     "wedding funeral birthday bday anniversary graduation interview surgery flight"

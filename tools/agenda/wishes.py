@@ -27,6 +27,7 @@ class Wish:
     series: bool = False
     lasting: bool = False  # where no day is named, a repeating item means its later repeats too
     new_time: When | None = None
+    deletes: bool = False
 
     @property
     def is_named(self) -> bool:

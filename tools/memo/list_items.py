@@ -7,8 +7,11 @@ from assistant.plugin import Context, Preview, Ref, Result, Texts, tool
 from . import edits
 from .document import Document, Entry
 from .facts import corrected
+from .groceries import holds_groceries
+from .people import is_described
 from .selection import Listed, Selection, State, entry_item
 from .store import Store
+from .titles import other_names
 
 say = Texts(__file__)
 
@@ -27,7 +30,7 @@ def remove_memo_item(
         state: only the open or the ticked ones
     """
     selection = Selection(Store(ctx), item, title, state)
-    chosen = selection.chosen(every=all, keep=keep)
+    chosen = _with_descriptions(selection.chosen(every=all, keep=keep))
     below = (each._replace(entry=child) for each in chosen for child in each.document.children(each.entry))
     gone = {(each.memo, each.entry.start): each for each in (*chosen, *below)}.values()
     return _edited(selection, chosen, edits.without, "removed", [Preview(each.item.label, None) for each in gone])
@@ -83,6 +86,19 @@ def edit_memo_item(ctx: Context, item: Ref, new_title: str, title: str = "") -> 
         changes=[store.change(memo, before, edits.replaced(before, entry.start, entry.end, text))],
         previews=[Preview(entry_item(memo, entry.text).label, entry_item(memo, text).label)],
     )
+
+
+def _with_descriptions(chosen: Sequence[Listed]) -> list[Listed]:
+    """A person's name takes the rest of its line along. Lists of things to buy or pack have no people."""
+    whole = {}
+    for memo, document, entry in chosen:
+        line = next(each for each in document.lines if each.line.start() == entry.line.start())
+        first, *rest = line.parts
+        is_person = rest and first.text == entry.text and not other_names(memo.title) and is_described(first, rest)
+        if is_person and not holds_groceries(document):
+            whole[memo, line.line.start()] = Listed(memo, document, line)
+    widened = (whole.get((each.memo, each.entry.line.start()), each) for each in chosen)
+    return list({(each.memo, each.entry.start): each for each in widened}.values())
 
 
 def _edited(

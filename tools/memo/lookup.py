@@ -21,6 +21,7 @@ from assistant.plugin import (
 )
 
 from .document import Document, Section
+from .groceries import grocery_list
 from .store import Memo, Store
 from .titles import GENERIC, SHOPPING, other_names, rewordings, title_key
 
@@ -84,15 +85,16 @@ def resembling(store: Store, title: str) -> list[Memo]:
         keys = {f"|{title_key(name)}|" for name in names if (name.isascii() == title.isascii()) == is_same_script}
         if found := [memo for memo in store.memos if any(key in memo.keys for key in keys)]:
             return found
-    memos = store.memos
+    memos, is_shopping = store.memos, bool(names) and names[0] in SHOPPING
     if names:  # an everyday list is no note that mentions it, and the shopping list is none for an occasion
-        is_shopping = names[0] in SHOPPING
         memos = [memo for memo in memos if not (memo.opening or (is_shopping and _OCCASION.search(memo.title)))]
     # A list for a shop or a trip is also spoken of as the shopping or the packing for it.
     bare = re.sub(r"(?i)\b(?:shopping|packing|grocery)\b|购物|采购|行李", " ", title)
     for words in dict.fromkeys([title, *(names[:2] or rewordings(title))]):
         if found := _holding(words, memos):
             return found
+    if is_shopping:
+        return grocery_list(store, [memo for memo in memos if not _day_of(memo)])
     return named(store, bare.strip()) if bare != title and is_title(bare) and not names else []
 
 

@@ -1,6 +1,9 @@
 """Everyday purchases, by which "milk eggs bread" is three things and "oat milk" is one."""
 
 import re
+from functools import cache
+
+from assistant.plugin import stem, terms
 
 # As they are bought. The singular of these begins a longer name ("apple juice"), which the plural never does.
 _COUNTED = """
@@ -15,6 +18,11 @@ _UNCOUNTED = """
     turkey salmon tuna fish shrimp lettuce spinach kale broccoli celery cabbage garlic ginger basil cilantro parsley
     feta cheddar mozzarella parmesan soap shampoo conditioner toothpaste deodorant detergent bleach foil sunscreen
 """
+_OTHERS = """
+    mince steak lamb prawns veg vegetables fruit salad sauce soup chocolate margarine loaf rolls
+    牛奶 酸奶 蛋 面包 面条 面粉 米 油 盐 糖 醋 酱 生抽 老抽 菜 肉 排骨 鱼 虾 豆 瓜 葱 姜 蒜 椒 番茄 西红柿 萝卜 菇
+    苹果 香蕉 橙 葡萄 莓 水果 咖啡 麦片 饺 啤酒 可乐 抽纸 纸巾 卫生纸 洗衣液 洗洁精 洗发水 牙膏 垃圾袋
+"""
 # Uncounted ones that begin the name of another thing.
 _COMPOUNDS = (
     r"(?:cream|pasta|rice|bread|coffee|tea|garlic|ginger|honey|cheddar|feta|mozzarella|parmesan|turkey|tuna|salmon|"
@@ -25,6 +33,16 @@ _COMPOUNDS = (
     r"honey (?:ham|mustard)|turkey (?:bacon|ham)|tuna (?:fish|mayo)|fish oil|(?:soda|salt) water|cream soda|"
     r"butter lettuce|salt beef|coffee cream|(?:cheese|flour) (?:crackers|tortillas)|kale chips"
 )
+
+
+@cache
+def _stems() -> frozenset[str]:
+    return frozenset(map(stem, f"{_COUNTED} {_UNCOUNTED} {_OTHERS}".split()))
+
+
+def names_staple(text: str) -> bool:
+    words = set(map(stem, terms(text)))
+    return bool(words & _stems()) or any(word in text for word in _OTHERS.split() if not word.isascii())
 
 
 def separated(text: str) -> list[str]:

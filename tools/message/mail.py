@@ -12,8 +12,7 @@ from email.utils import make_msgid
 
 import truststore
 
-from assistant import environment
-from assistant.plugin import Context, Texts, off_the_clock
+from assistant.plugin import Context, Texts, environment, off_the_clock
 
 from .contacts import Mailbox
 

@@ -3,8 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from assistant.plugin import AssistantError, Context, Dictation, Preview, Settings, Texts, Uncertain, tool
-from assistant.storage import write_atomic
+from assistant.plugin import AssistantError, Context, Dictation, Preview, Settings, Texts, Uncertain, tool, write_atomic
 
 from .contacts import recipient, sender
 

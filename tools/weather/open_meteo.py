@@ -5,8 +5,7 @@ from threading import Thread
 
 import httpx
 
-from assistant import network
-from assistant.plugin import AssistantError, Context, Texts, Transient
+from assistant.plugin import AssistantError, Context, Texts, Transient, network
 
 from .cities import Place
 from .forecast import DAILY, DAYS_AHEAD, HOURLY, SUN
