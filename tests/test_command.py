@@ -43,7 +43,7 @@ def test_a_request_becomes_a_file_and_a_deletion_asks(home):
 
 def test_what_cannot_be_done_changes_nothing_and_says_what_can(home):
     result = ask("play something by Miles Davis")
-    assert result.returncode == 3 and "set a reminder" in result.stdout
+    assert result.returncode == 3 and "I cannot help" in result.stdout and "reminder" in result.stdout
     assert not [*home.glob("calendars/*/*"), *home.glob("memos/*")]
 
 

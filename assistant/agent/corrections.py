@@ -3,33 +3,18 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from assistant import environment
 from assistant.agent.events import Call
 from assistant.plugin import Tool
 from assistant.plugin.examples import Example, Mark
 from assistant.plugin.parameters import Kind
+from assistant.reading.correction import Correction
 from assistant.storage import locked, write_atomic
 from assistant.storage.files import read_or_none
 
 MOST_KEPT = 500
 LONGEST_MESSAGE = 300  # characters
-
-
-class Correction(NamedTuple):
-    tool: str
-    options: tuple[str, ...]  # flags, and choices as "name=value"
-    example: Example
-
-    @classmethod
-    def parse(cls, line: str) -> "Correction | None":
-        found = re.fullmatch(r"(\w+)((?: [\w=]+)*): +(\S.*)", line.strip())
-        return cls(found[1], tuple(found[2].split()), Example.parse(found[3])) if found else None
-
-    def __str__(self) -> str:
-        marked = self.example.replaced(f"[{self.example.value(mark)}]({mark.label})" for mark in self.example.marks)
-        return f"{' '.join([self.tool, *self.options])}: {marked.text}"
 
 
 def file() -> Path:

@@ -26,7 +26,8 @@ say = Texts(__file__)
 # Thresholds on the calibrated confidence, chosen on people whose misses had been read (docs/benchmarks.md).
 SURE = 0.8  # from here an addition runs unasked
 GUESS = 0.1  # below this nothing is changed
-RIVAL = 0.002  # a tool this likely may stand in for the first, or is named in a refusal
+RIVAL = 0.002  # a tool this likely may stand in for the first
+NEAR = 0.05  # and one this likely is named in a refusal
 
 
 class GuidedPlanner:
@@ -132,7 +133,7 @@ class GuidedPlanner:
         return Stop(Status.DECLINED, say(language, "kept")) if step.intent == KEEP else self._refusal(step, language)
 
     def _refusal(self, step: Step, language: Language) -> Stop:
-        near = [self.tools[name] for name, chance in step.chances.items() if name in self.tools and chance > RIVAL]
+        near = [self.tools[name] for name, chance in step.chances.items() if name in self.tools and chance > NEAR]
         if near:
             return Stop(Status.UNSUPPORTED, say(language, "unsupported_near", ability=ability(near[0], language)))
         return Stop(Status.UNSUPPORTED, say(language, "unsupported"))

@@ -24,7 +24,7 @@ PLAIN_OPENING = 0.9  # the chance from which the words before a colon alone sett
 # In nats.
 UNREADABLE_TIME = -2.0
 UNKNOWN_NAME = -1.5  # for a change to an item of which the user has stored no word
-FURTHER_REQUEST = 1.0  # a seam's chance is spread over the words near it, and each request pays for its own intent
+FURTHER_REQUEST = 0.4  # a seam's chance is spread over the words near it, and each request pays for its own intent
 ONE_IN_TWO = -3.0  # for neighbours with one intent and no slot in common, which are halves of one request
 
 

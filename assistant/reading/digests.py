@@ -28,7 +28,7 @@ def digests(
     tools: Sequence[Tool], model: Model, heads: Heads, folder: Path, reporter: Reporter
 ) -> dict[Tool, list[Rows]]:
     """For each tool its declared lines, and then its examples. `folder` belongs to the model's file."""
-    fit = zlib.crc32(heads.weights["intent"].tobytes() + heads.basis.centre.tobytes())
+    fit = zlib.crc32(heads.networks[0]["intent"].tobytes() + heads.basis.centre.tobytes())
     found, has_read = {}, False
     for done, tool in enumerate(tools):
         kinds = [(name, each.kind) for name, each in tool.parameters.items()]
@@ -56,10 +56,10 @@ def digests(
 
 
 def digest_line(sentence: Sentence, states: States, heads: Heads) -> tuple[Rows, dict[str, float]]:
-    """Its words, and the network's chances for it as one request."""
+    """Its words, and the first network's chances for it as one request."""
     features = Features.of(sentence)
-    words = heads.encode(Input(features, states, Store().marks(sentence.stems), ""))
-    request = network.pooled(np, heads.weights, words, np.ones((1, len(words)), np.float32))
-    rows, chances = rows_of(sentence, features, states), np.exp(network.intents(np, heads.weights, request)[0])
+    words = heads.encode(Input(features, states, Store().marks(sentence.stems), ""))[0]
+    request = network.pooled(np, heads.networks[0], words, np.ones((1, len(words)), np.float32))
+    rows, chances = rows_of(sentence, features, states), np.exp(network.intents(np, heads.networks[0], request)[0])
     rows["intent"] = chances.argmax()
     return rows, dict(zip(heads.labels.intents, chances.tolist(), strict=True))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from assistant.agent.corrections import Correction
 from assistant.plugin import Tool
 from assistant.plugin.matching import key_terms
+from assistant.reading.correction import Correction
 from assistant.reading.plan import Plan, Step
 from assistant.text import split_words
 

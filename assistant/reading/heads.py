@@ -18,6 +18,9 @@ from assistant.vectors import UNKNOWN, word_table
 
 SHIPPED_FILE = SHIPPED / "models" / "heads.npz"
 OUTSIDE = ""  # the slot of words that only frame a request, and of asides
+GRAM_STEPS = 64  # of a saved weight, to one unit
+# They bring each kind of input to about the weight of a state.
+VECTOR_SCALE, MARK_SCALE = np.float32(6), np.float32(3)
 
 Floats = NDArray[np.float32]
 
@@ -66,7 +69,10 @@ class Heads:
             model, labels, complete, names, count = json.loads(file["about"].tobytes())
 
             def floats(name: str) -> Floats:
-                array: Floats = file[name].astype(np.float32)
+                saved = file[name]
+                array: Floats = (
+                    saved * np.float32(1 / GRAM_STEPS) if saved.dtype == np.int8 else saved.astype(np.float32)
+                )
                 return array
 
             basis, gists = (Basis(floats(f"{name} centre"), floats(f"{name} axes")) for name in ("basis", "gists"))
@@ -76,9 +82,9 @@ class Heads:
     def to_bytes(self) -> bytes:
         about = json.dumps([self.model, self.labels, self.complete, list(self.networks[0]), len(self.networks)])
         groups = {"gists": self.gists._asdict(), **{str(number): each for number, each in enumerate(self.networks)}}
-        arrays: dict[str, Any] = {f"basis {name}": each for name, each in self.basis._asdict().items()}
+        arrays: dict[str, Any] = {"basis centre": self.basis.centre, "basis axes": _compact("axes", self.basis.axes)}
         for group, own in groups.items():
-            arrays |= {f"{group} {name}": each.astype(np.float16) for name, each in own.items()}
+            arrays |= {f"{group} {name}": _compact(name, each) for name, each in own.items()}
         buffer = io.BytesIO()
         np.savez(
             buffer,
@@ -130,5 +136,6 @@ class Heads:
         ]
 
 
-# They bring each kind of input to about the weight of a state.
-VECTOR_SCALE, MARK_SCALE = np.float32(6), np.float32(3)
+def _compact(name: str, array: Floats) -> Any:
+    """The table of n-grams is most of the file, so it gets one byte for a number."""
+    return np.rint(array * GRAM_STEPS).clip(-127, 127).astype(np.int8) if name == "grams" else array.astype(np.float16)

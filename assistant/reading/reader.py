@@ -46,7 +46,7 @@ class Reader:
     def read(self, text: str, context: str = "", store: Store | None = None, among: Collection[str] = ()) -> Plan:
         """`context` is as in the examples: "after create_event", "asked time". `among` forces one of those tools."""
         whole = Sentence(text)
-        if not whole.words:
+        if not any(map(str.isalnum, text)):
             return Plan([Step(NONE, text)], 1)
         sentence, positions = whole.excerpt()
         [states] = word_states(self.model, [sentence])

@@ -130,9 +130,7 @@ class Repository:
         if status == httpx.codes.NOT_FOUND:
             raise Refused(f"The hub has no such file in {self._name} (HTTP 404).")
         if status == httpx.codes.UNAUTHORIZED:  # which is also its answer for a repository that does not exist
-            raise Refused(
-                f"The hub refused {self._name} (HTTP 401): it is mistyped, or needs a valid HF_TOKEN."
-            )
+            raise Refused(f"The hub refused {self._name} (HTTP 401): it is mistyped, or needs a valid HF_TOKEN.")
         if not response.is_success:
             raise Refused(f"The hub refused {self._name} (HTTP {status}); it may need a valid HF_TOKEN.")
 
