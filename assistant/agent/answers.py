@@ -32,6 +32,8 @@ def resumed(pending: Pending, plan: Plan, text: str, tools: Mapping[str, Tool], 
     bare = step.intent in {ANSWER, NONE} or bool(pending.options and not step.values and plan.confidence < UNSURE)
     # "Make it five" reads as a move, but one that names no item.
     answers = bare or (given.keys() in ({Kind.NEW_TIME}, {Kind.TIME}) and kind in TIME_KINDS)
+    lacking = {each.kind for name, each in tool.parameters.items() if each.required and name not in call.said}
+    answers |= given.keys() == lacking == {Kind.TIME, Kind.TEXT}
     answer: Any = None
     if pending.fills_argument and (said := _number_or_choice(pending.key, tool, step, text)):
         return [replace(call, said={**call.said, **said}), *waiting]

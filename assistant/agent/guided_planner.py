@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from assistant.agent import answers, corrections
 from assistant.agent.dialogue import Dialogue, Pending
@@ -173,15 +174,18 @@ def _conditioned(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]
         if tool.condition:
             condition = call
             if tool.time_argument not in call.said and ANCHOR not in call.points and ordered[index + 1 :]:
-                ordered[index] = replace(call, points={**call.points, **_subject(ordered[index + 1], tools)})
+                before = [{"day": each.said.get(tools[each.tool].time_argument)} for each in ordered[index - 1 : index]]
+                about = _subject(ordered[index + 1], tools)
+                about["beside"] = [*about.get("beside", ()), *before]
+                condition = ordered[index] = replace(call, points={**call.points, **about})
         elif condition:
             day = {"day": condition.said.get(tools[condition.tool].time_argument), **condition.points}
-            points = {**call.points, "beside": [day, *call.points.get("beside", ())], "if": condition.id}
+            points = {**call.points, "beside": [day, *condition.points.get("beside", ()), *call.points.get("beside", ())], "if": condition.id}
             ordered[index] = replace(call, points=points)
     return ordered
 
 
-def _subject(call: Call, tools: Mapping[str, Tool]) -> dict[str, object]:
+def _subject(call: Call, tools: Mapping[str, Tool]) -> dict[str, Any]:
     """The day that a condition with none of its own is about: that of the request, or of the item that it changes."""
     tool = tools[call.tool]
     times = {each.kind: call.said[name] for name, each in tool.parameters.items() if name in call.said}

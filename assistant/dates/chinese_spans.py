@@ -5,12 +5,22 @@ from assistant.dates import meanings as m
 from assistant.dates.chart import Rule, lexicon
 from assistant.dates.chinese_days import AFTER, BEFORE
 from assistant.dates.chinese_hours import WEEK
-from assistant.dates.said import Said, adding, join, names_day, same
+from assistant.dates.said import DAY_KEYS, Said, adding, join, names_day, only, same
 
 _LEFT_OUT = (
     "除外|不算|不开|不用|不上|不要|不去|不响|不提醒|休|不练|不跳|不播|不办|不来|休息|跳过|停|暂停|停一次|没有|没课|不"
+    "|不搞|不做|不排|不打"
 )
 _TO = "到|至|直到|一直到"
+
+
+def _overnight(start: Said, end: Said) -> Said | None:
+    """As in 晚上十点到第二天六点. A bare hour is the first that follows the start."""
+    if "clock" not in start or "clock" not in end or names_day(end):
+        return None
+    if "part" in end and names_day(start):
+        return join(start, m.until({**only(start, DAY_KEYS), **end, "plus": m.ONE_DAY}))
+    return m.between(start, end)
 
 
 def _shift_or_stretch(span: c.Length, sign: int) -> Said | None:
@@ -107,6 +117,7 @@ _LENGTHS = [
     Rule("MOMENT", "MOMENT 的? 前 LENGTH", lambda said, span: _days_from(said, span.times(-1))),
     Rule("MOMENT", "MOMENT 的? 后 LENGTH", _days_from),
     Rule("EXTRA", f"从? MOMENT 开始|起? {_TO} MOMENT 之间|间|为止|结束?; 从 MOMENT - MOMENT", m.between, 5),
+    Rule("EXTRA", f"从? MOMENT {_TO}|- 第二天|次日|翌日 MOMENT", _overnight, -9),
     Rule("EXTRA", f"从? POINT {_TO} POINT", m.between, 0),  # lest a day said afterwards be taken for the end's
     Rule("EXTRA", "在? MOMENT 和|与 MOMENT 之间", m.between, 5),
     Rule("EXTRA", f"从? NUMBER {_TO} MOMENT", m.from_day_number),

@@ -39,6 +39,12 @@ def _counted_from(span: Length, said: Said) -> Said | None:
     return None if "clock" in said and span.roughly() < DAY else m.counted_from(span, said)
 
 
+def _hours_weeks_from(span: Length, day: Said, hours: Said) -> Said | None:
+    """In "a week from Friday, 2 to 4", the week counts to the day, and is not how long the hours repeat."""
+    is_weeks = span.days > 0 and span.days % 7 == 0 and not span.seconds
+    return join(m.counted_from(span, day), hours) if is_weeks and "end_clock" in hours and not names_day(hours) else None
+
+
 def _repeat_from(repeat: Said, span: Length, first: Said) -> Said | None:
     """After a repeat, "six weeks from the 3rd" is how long it goes on."""
     if "every" not in repeat or "this_time" in first or span.seconds or not names_day(first):
@@ -96,6 +102,7 @@ _LENGTHS = [
     Rule("POINT", "LENGTH hence|out|from_now|from_now_on", m.ahead(1)),
     Rule("MOMENT", "in LENGTH from MOMENT; in? LENGTH after MOMENT", m.counted_from),
     Rule("MOMENT", "LENGTH from MOMENT", _counted_from),
+    Rule("PHRASE", "LENGTH from MOMENT ,? PHRASE", _hours_weeks_from, -40),
     Rule("PHRASE", "PHRASE ,? LENGTH from MOMENT", _repeat_from, -9),
     Rule("MOMENT", "LENGTH before|prior_to|ahead_of MOMENT", lambda span, said: m.counted_from(span.times(-1), said)),
     Rule("POINT", "LENGTH POINT", _weeks_on),

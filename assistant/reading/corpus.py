@@ -11,12 +11,13 @@ from assistant.plugin import Tool
 from assistant.plugin.examples import HELD_OUT_ONE_IN, Example, ExampleSet, Mark
 from assistant.plugin.parameters import Kind
 from assistant.reading.intents import ANSWER, KEEP, NONE, Intent
-from assistant.reading.lexicon import JOINERS, RETRACTIONS
+from assistant.reading.lexicon import JOINERS, REASONS, RETRACTIONS
 from assistant.text import language_of
 
 FOLDER = Path(__file__).with_name("messages")
 JOINED_ONE_IN, DICTATED_ONE_IN, ANSWERS_ONE_IN = 6, 5, 24  # of the messages that could be
 
+REASONS_ONE_IN = 22
 NEGATED = 210  # in each language
 
 _CONTEXT = re.compile(r"(after|asked) (\w+): *")
@@ -85,6 +86,7 @@ def messages(tools: Iterable[Tool], intents: Mapping[str, Intent]) -> list[Messa
         written = [message for message in read_file(file) if not any(message.faults(intents))]
         rng = random.Random(file.name)
         found += [*written, *_joined(written, intents, rng), *_answers(written, intents, rng)]
+        found += _with_reasons(written, intents, rng)
     return found
 
 
@@ -123,6 +125,18 @@ def _joined(written: Sequence[Message], intents: Mapping[str, Intent], rng: rand
             parts.append(replace(part, example=part.example.between(opening, closing)))
             opening = following
         yield Message((*parts, replace(last, example=last.example.between(opening, ""))))
+
+
+def _with_reasons(written: Sequence[Message], intents: Mapping[str, Intent], rng: random.Random) -> Iterator[Message]:
+    """A request, with a sentence before or after it that asks for nothing."""
+    for message in written:
+        if len(message.parts) == 1 and not message.held_out and rng.randrange(REASONS_ONE_IN) == 0:
+            [part], language = message.parts, language_of(message.text)
+            reason, (stop, _) = rng.choice(REASONS[language].split("|")).strip(), rng.choice(JOINERS[language][:2])
+            stop = "" if message.text[-1] in ".?!。？！" and language == "zh" else " " if message.text[-1] in ".?!" else stop
+            around = (f"{reason}{JOINERS[language][0][0]}", "") if rng.randrange(4) == 0 else ("", stop + reason)
+            if intents[part.intent].is_tool and not any(mark.label == "content" for mark in part.example.marks):
+                yield replace(message, parts=(replace(part, example=part.example.between(*around)),))
 
 
 def _answers(written: Sequence[Message], intents: Mapping[str, Intent], rng: random.Random) -> Iterator[Message]:

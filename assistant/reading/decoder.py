@@ -11,7 +11,7 @@ from assistant.dates.pieces import parse
 from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reading import network
 from assistant.reading.heads import OUTSIDE, Floats, Heads, Input
-from assistant.reading.intents import ANSWER, NONE, Intent
+from assistant.reading.intents import ANCHOR, ANSWER, NONE, Intent
 from assistant.reading.network import Seam
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.store import unstored
@@ -24,7 +24,9 @@ PLAIN_OPENING = 0.9  # the chance from which the words before a colon alone sett
 # In nats.
 UNREADABLE_TIME = -2.0
 UNKNOWN_NAME = -1.5  # for a change to an item of which the user has stored no word
-FURTHER_REQUEST = 0.4  # a seam's chance is spread over the words near it, and each request pays for its own intent
+SPARE_WORD = 0.8  # for a word of an added text: a spare word does less harm than a lost one
+INCOMPLETE = -1.5  # for one of several requests that lacks a value, and does not point at one
+FURTHER_REQUEST = 0.3  # a seam's chance is spread over the words near it, and each request pays for its own intent
 ONE_IN_TWO = -3.0  # for neighbours with one intent and no slot in common, which are halves of one request
 
 
@@ -38,6 +40,7 @@ class Reading(NamedTuple):
     chances: dict[str, float]
     evidence: tuple[float, float, float, float]  # log-probabilities: intent, all words, least sure word, options
     fit: float = 0  # with the user's data
+    is_complete: bool = True
 
     @property
     def score(self) -> float:
@@ -152,7 +155,8 @@ class Decoder:
             for weights, vectors in self._encoded
         )
         seams = self._seams[words.start : words.stop]
-        tags, penalty = _viterbi(scores, seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]), 0.0
+        texts = [slot in intent.required and intent.slots.get(slot) is Kind.TEXT for slot in heads.labels.slots]
+        tags, penalty = _viterbi(scores + SPARE_WORD * np.array(texts, np.float32), seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]), 0.0
         for slot, kind in intent.slots.items():
             if kind in TIME_KINDS and slot in heads.labels.slots and heads.labels.slots.index(slot) in tags:
                 readable = self._readable(tags, scores, heads.labels.slots.index(slot), words.start)
@@ -166,21 +170,33 @@ class Decoder:
             intent, np.mean([network.options(np, *each, one_hot)[0] for each in pooled], axis=0)
         )
         evidence = float(np.log(chances[name])), float(chosen.sum()) + penalty, float(chosen.min()), certainty
+        lacking = {*intent.required} - {*slots} - {*options}
+        is_complete = bool(options or ANCHOR in slots) or not (lacking or (intent.writes and not slots))
         names = (own for slot, own in slots.items() if intent.writes and intent.slots[slot] is Kind.REFERENCE)
         fit = UNKNOWN_NAME * sum(self._unstored[list(own)].all() for own in names)
-        return Reading(name, words, slots, options, chances, evidence, float(fit))
+        return Reading(name, words, slots, options, chances, evidence, float(fit), is_complete)
 
     def _readable(self, tags: Any, scores: Floats, time: int, offset: int) -> Any:
         """The likeliest tags whose time the grammar reads, if any."""
+        whole = tags.copy()
+        for phrase in self._sentence.times:  # part of a phrase may say the opposite, as "an hour" of "an hour earlier"
+            own = [index - offset for index in phrase if 0 <= index - offset < len(tags)]
+            if time in tags[own]:
+                whole[[index for index in own if self._heads.labels.slots[tags[index]] == OUTSIDE]] = time
+        if self._parses(whole == time, offset):
+            return whole
         others = np.where(np.arange(scores.shape[1]) == time, -np.inf, scores)
         margins = abs(scores[:, time] - others.max(axis=1)) + 1e-3
         doubtful = [index for index in np.argsort(margins)[: DOUBTFUL + 2].tolist() if -margins[index] > UNLIKELY]
         for flipped in sorted(_subsets(doubtful), key=lambda some: margins[some].sum()):
             changed = tags.copy()
             changed[flipped] = np.where(tags[flipped] == time, others[flipped].argmax(axis=1), time)
-            if parse(" ".join(self._sentence.runs((offset + np.flatnonzero(changed == time)).tolist()))) is not None:
+            if self._parses(changed == time, offset):
                 return changed
         return None
+
+    def _parses(self, chosen: Any, offset: int) -> bool:
+        return parse(" ".join(self._sentence.runs((offset + np.flatnonzero(chosen)).tolist()))) is not None
 
     def _options(self, intent: Intent, scores: Floats) -> tuple[dict[str, Any], float]:
         odds = dict(zip(self._heads.labels.options, scores.tolist(), strict=True))
@@ -202,7 +218,10 @@ def _mixed(scores: Iterable[Floats]) -> Floats:
 
 def _score(split: float, readings: Sequence[Reading]) -> float:
     halves = sum(a.intent == b.intent and a.slots.keys().isdisjoint(b.slots) for a, b in pairwise(readings))
-    return split + sum(each.score for each in readings) + FURTHER_REQUEST * (len(readings) - 1) + ONE_IN_TWO * halves
+    further = len(readings) - 1
+    incomplete = sum(not each.is_complete for each in readings) if further else 0
+    structure = FURTHER_REQUEST * further + ONE_IN_TWO * halves + INCOMPLETE * incomplete
+    return split + sum(each.score for each in readings) + structure
 
 
 def _viterbi(scores: Floats, changes: Floats) -> Any:

@@ -23,6 +23,7 @@ class Intent:
     options: tuple[str, ...] = ()  # flags, and choices as "name=value"
     is_tool: bool = False
     writes: bool = False
+    required: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, tool: Tool) -> "Intent":
@@ -36,7 +37,8 @@ class Intent:
                 slots[name] = parameter.kind
         if not TIME_KINDS.isdisjoint(slots.values()):
             slots[ANCHOR] = Kind.REFERENCE
-        return cls(slots, tuple(options), is_tool=True, writes=tool.risk != "read")
+        required = tuple(name for name, each in tool.parameters.items() if each.required)
+        return cls(slots, tuple(options), is_tool=True, writes=tool.risk != "read", required=required)
 
 
 ACTS = dict.fromkeys((NONE, KEEP, *SMALL_TALK), Intent({})) | {

@@ -1,6 +1,8 @@
 """Reads a message in its context. It runs no tool and looks nothing up."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +15,8 @@ from assistant.plugin.parameters import Kind
 from assistant.reading.decoder import Decoder, Reading
 from assistant.reading.features import Features
 from assistant.reading.heads import Heads, Input
-from assistant.reading.intents import ANSWER, ASKED, NONE, UNPLACED, intents_of
-from assistant.reading.lexicon import is_mere_pointer, place_in
+from assistant.reading.intents import ANSWER, ASKED, KEEP, NONE, UNPLACED, intents_of
+from assistant.reading.lexicon import CLAUSE, is_mere_pointer, place_in
 from assistant.reading.plan import Plan, Step
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.states import word_states
@@ -25,6 +27,8 @@ from assistant.reporting import Reporter
 if TYPE_CHECKING:
     from assistant.reading.plugins import Plugins
 
+NEGATION = 0.6  # the chance from which a clause by itself says to leave things alone
+MOST_CLAUSES = 4  # that are read again
 CHANCES_KEPT = 6
 QUOTED_WORDS = 12  # of a stretch that was not read
 
@@ -45,8 +49,37 @@ class Reader:
 
     def read(self, text: str, context: str = "", store: Store | None = None, among: Collection[str] = ()) -> Plan:
         """`context` is as in the examples: "after create_event", "asked time". `among` forces one of those tools."""
+        plan = self._read(text, context, store, among)
+        return plan if among else self._without_negated(plan, text, context, store)
+
+    def _without_negated(self, plan: Plan, text: str, context: str, store: Store | None) -> Plan:
+        """In "keep A but cancel B", one clause's verb can leak into the other. So each clause that names an item to be
+        changed is read again by itself, and is set aside if it then says to leave things alone."""
+        names = [span for step in plan.steps for span in self._changed(step)]
+        clauses = [found.span() for found in CLAUSE.finditer(text) if found[0].strip()]
+        naming = [(start, end) for start, end in clauses if any(start <= first < end for first, _ in names)]
+        rest = text
+        for start, end in naming[:MOST_CLAUSES] if len(clauses) > 1 else ():
+            if self._read(re.sub(r"\W*(\bbut|但是?)?\W*$", "", text[start:end]), "", store).steps[0].chances.get(KEEP, 0) > NEGATION:
+                rest = rest[:start] + " " * (end - start) + rest[end:]
+        if rest == text:
+            return plan
+        other = self._read(rest, context, store)
+        requests = [step for step in other.steps if step.intent in self.tools]
+        if not requests:
+            return Plan([Step(KEEP, text)], other.confidence)
+        # In "don't cancel fencing, just move it", the rest needs the name.
+        points_back = not any(map(self._changed, requests)) and requests[-1].intent == plan.steps[-1].intent
+        return replace(plan, steps=plan.steps[-1:]) if points_back else other
+
+    def _changed(self, step: Step) -> Sequence[tuple[int, int]]:
+        """Where the step names the items that it would change."""
+        tool = self.tools.get(step.intent)
+        return step.spans.get(tool.argument_of(Kind.REFERENCE), ()) if tool and tool.risk == "change" else ()
+
+    def _read(self, text: str, context: str, store: Store | None, among: Collection[str] = ()) -> Plan:
         whole = Sentence(text)
-        if not any(map(str.isalnum, text)):
+        if not (whole.words if among else any(map(str.isalnum, text))):
             return Plan([Step(NONE, text)], 1)
         sentence, positions = whole.excerpt()
         [states] = word_states(self.model, [sentence])

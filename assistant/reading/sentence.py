@@ -63,7 +63,7 @@ class Sentence:
         pieces = []
         for index in kept:
             gap, word = self.gaps[index][:LONGEST_WORD], self.words[index].text
-            if index == len(self) - CLOSING > OPENING:
+            if index == len(self) - CLOSING > OPENING or "   " in gap:
                 gap = " "
             pieces += [gap, word if len(word) <= LONGEST_WORD else re.sub(r"\W", "", word)[:LONGEST_WORD]]
         return Sentence("".join(pieces).strip()), kept

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from assistant.reading import features, network, store
 from assistant.reading.heads import OUTSIDE, Batch, Floats, Heads, Labels
-from assistant.reading.intents import ANCHOR, ASKED, Intent
+from assistant.reading.intents import ANCHOR, ASKED, KEEP, Intent
 from assistant.reading.lessons import Lesson, Situations
 from assistant.reading.network import Seam
 from assistant.reading.states import Basis
@@ -22,10 +22,10 @@ NETWORKS = 2
 WORDS_PER_STEP = 640
 RATE, GRAM_RATE, DECAY = 2.5e-3, 6e-3, 0.15  # of AdamW, at the peak of one cycle
 FEWEST_SIGHTINGS = 3  # of an n-gram that gets a vector
-SINGLES_SHARE = 0.25  # of the tools' own examples in each epoch: whole messages are nearer to what people write
+SINGLES_SHARE = 0.5  # of the tools' own examples in each epoch: whole messages are nearer to what people write
 # Dropout. A message loses all its states now and then, so that the network also reads with a model that is new to it.
 DROPPED_UNITS, DROPPED_STATES, DROPPED_GRAMS, WITHOUT_STATES = 0.2, 0.4, 0.45, 0.1
-DROPPED_WORDS = 0.1  # that lose their spelling; as many again lose their state
+DROPPED_WORDS = 0.05  # that lose their spelling; as many again lose their state
 SMOOTHING = 0.02  # of the intents
 SLOT_WEIGHT, OPTION_WEIGHT = 0.5, 1.5  # in the loss, beside the intent
 
@@ -98,7 +98,7 @@ class Trainer:
 
     def _groups(self) -> Iterator[list[Lesson]]:
         """Lessons of about one length, so that little is padding."""
-        drawn = [each for each in self._taught if each.message.is_whole or self._rng.random() < SINGLES_SHARE]
+        drawn = [each for each in self._taught if _is_always_taught(each) or self._rng.random() < SINGLES_SHARE]
         drawn += [each for each in drawn if ANCHOR in each.slots or each.message.context]  # rare, and easily misread
         chosen = map(self._situations.varied, drawn)
         group: list[Lesson] = []
@@ -189,3 +189,8 @@ class Trainer:
             seams,
             slots,
         )
+
+
+def _is_always_taught(lesson: Lesson) -> bool:
+    """A negation differs from a request by one word, and to miss it does harm."""
+    return lesson.message.is_whole or lesson.message.parts[0].intent == KEEP

@@ -20,6 +20,8 @@ def value_of(kind: Kind, sentence: Sentence, words: Indices) -> Any:
     inner = [index for index in words if sentence.words[index].text not in EDGE_MARKS]
     if not inner:
         return None
+    if kind is Kind.DICTATION and inner[-1] + 1 in words and sentence.words[inner[-1] + 1].text in ".!?。！？":
+        inner.append(inner[-1] + 1)
     if kind not in TIME_KINDS:  # a mark between two of its words is its own
         chosen = set(words)
         words = (*words, *(at + 1 for at in words if at + 2 in chosen and not sentence.stems[at + 1]))

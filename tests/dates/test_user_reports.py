@@ -61,3 +61,16 @@ def test_a_range_keeps_its_day_and_its_lead_time():
 def test_one_occurrence_and_its_new_hour_are_found_apart():
     sentence = "make just this Friday's rowing 8am"
     assert [sentence[start:end] for start, end in dates.find(sentence)] == ["this Friday's", "8am"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "start", "end"),
+    [
+        ("a week from Friday, 2 to 4", "19 14:00", "19 16:00"),
+        ("周六晚上九点到次日五点", "13 21:00", "14 05:00"),
+        ("周五早上8点到第二天下午3点", "12 08:00", "13 15:00"),
+    ],
+)
+def test_a_range_of_hours_lands_on_its_days(phrase, start, end):
+    when = dates.read(phrase, environment.now())
+    assert (f"{when.start:%d %H:%M}", f"{when.end:%d %H:%M}", when.repeat) == (start, end, None)

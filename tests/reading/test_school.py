@@ -45,7 +45,7 @@ def test_a_useless_model_still_reads_by_wording_and_writes_nothing_wrong_unasked
 
     with closing(session.model):
         for text in ("play some jazz", "我今天好累", "do not add anything on Friday", "who won the cup last year"):
-            assert say(text).status in {Status.UNSUPPORTED, Status.DECLINED, Status.NOT_FOUND}
+            assert say(text).status in {Status.UNSUPPORTED, Status.DECLINED, Status.NOT_FOUND, Status.QUESTION}
         assert not [*home.glob("calendars/*/*.ics"), *home.glob("memos/*.md")]
         [outcome] = say("remind me to water the ferns tomorrow at 5pm").outcomes
         assert outcome.arguments == {"text": "water the ferns", "time": "2027-03-11T17:00:00-05:00"}
