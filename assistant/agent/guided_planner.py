@@ -25,8 +25,8 @@ from assistant.text import Language
 say = Texts(__file__)
 
 # Thresholds on the calibrated confidence, chosen on people whose misses had been read (docs/benchmarks.md).
-SURE = 0.8  # from here an addition runs unasked
-GUESS = 0.1  # below this nothing is changed
+SURE = 0.65  # from here an addition runs unasked
+GUESS = 0.4  # below this nothing is changed
 RIVAL = 0.002  # a tool this likely may stand in for the first
 NEAR = 0.05  # and one this likely is named in a refusal
 
@@ -180,7 +180,11 @@ def _conditioned(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]
                 condition = ordered[index] = replace(call, points={**call.points, **about})
         elif condition:
             day = {"day": condition.said.get(tools[condition.tool].time_argument), **condition.points}
-            points = {**call.points, "beside": [day, *condition.points.get("beside", ()), *call.points.get("beside", ())], "if": condition.id}
+            points = {
+                **call.points,
+                "beside": [day, *condition.points.get("beside", ()), *call.points.get("beside", ())],
+                "if": condition.id,
+            }
             ordered[index] = replace(call, points=points)
     return ordered
 

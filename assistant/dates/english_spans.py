@@ -42,7 +42,9 @@ def _counted_from(span: Length, said: Said) -> Said | None:
 def _hours_weeks_from(span: Length, day: Said, hours: Said) -> Said | None:
     """In "a week from Friday, 2 to 4", the week counts to the day, and is not how long the hours repeat."""
     is_weeks = span.days > 0 and span.days % 7 == 0 and not span.seconds
-    return join(m.counted_from(span, day), hours) if is_weeks and "end_clock" in hours and not names_day(hours) else None
+    return (
+        join(m.counted_from(span, day), hours) if is_weeks and "end_clock" in hours and not names_day(hours) else None
+    )
 
 
 def _repeat_from(repeat: Said, span: Length, first: Said) -> Said | None:

@@ -133,7 +133,13 @@ def _with_reasons(written: Sequence[Message], intents: Mapping[str, Intent], rng
         if len(message.parts) == 1 and not message.held_out and rng.randrange(REASONS_ONE_IN) == 0:
             [part], language = message.parts, language_of(message.text)
             reason, (stop, _) = rng.choice(REASONS[language].split("|")).strip(), rng.choice(JOINERS[language][:2])
-            stop = "" if message.text[-1] in ".?!。？！" and language == "zh" else " " if message.text[-1] in ".?!" else stop
+            stop = (
+                ""
+                if message.text[-1] in ".?!。？！" and language == "zh"
+                else " "
+                if message.text[-1] in ".?!"
+                else stop
+            )
             around = (f"{reason}{JOINERS[language][0][0]}", "") if rng.randrange(4) == 0 else ("", stop + reason)
             if intents[part.intent].is_tool and not any(mark.label == "content" for mark in part.example.marks):
                 yield replace(message, parts=(replace(part, example=part.example.between(*around)),))

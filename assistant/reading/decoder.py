@@ -21,6 +21,7 @@ UNLIKELY = -5.0  # a choice this many nats behind the best is not tried
 RIVALS = 3  # intents that are tried for each request
 SLOT_WEIGHT = 0.3  # of the words' log-probabilities, beside the intent's
 PLAIN_OPENING = 0.9  # the chance from which the words before a colon alone settle that the rest is dictated
+LONG_TEXT = 45  # words
 # In nats.
 UNREADABLE_TIME = -2.0
 UNKNOWN_NAME = -1.5  # for a change to an item of which the user has stored no word
@@ -85,7 +86,7 @@ class Decoder:
     def _requests(self, starts: Sequence[int]) -> list[Reading]:
         readings: list[Reading] = []
         for start, end in pairwise([0, *starts, len(self._sentence)]):
-            dictated = self._dictation(start, end)
+            dictated = self._dictation(start, end) or self._long_text(self.request(start, end))
             readings.append(dictated or self.request(start, end))
             if readings[-1].words.stop == len(self._sentence):
                 break
@@ -115,6 +116,18 @@ class Decoder:
             }
             return reading._replace(words=range(start, end if quoted else size), slots=others | {slot: text})
         return None
+
+    def _long_text(self, reading: Reading) -> Reading | None:
+        """A text that follows the name of its note, and runs on longer than any example's, is all the rest."""
+        intent, size = self._intents[reading.intent], len(self._sentence)
+        if len(reading.slots) != 2 or not intent.writes or not TIME_KINDS.isdisjoint(intent.slots.values()):
+            return None
+        (_, name), (slot, text) = sorted(reading.slots.items(), key=lambda pair: pair[1])
+        if intent.slots[slot] not in {Kind.TEXT, Kind.DICTATION} or size - text[0] < LONG_TEXT or name[-1] > text[0]:
+            return None
+        whole = tuple(range(min(text[0], name[-1] + 2), size))  # a word such as "list" may follow the name
+        slots, evidence = reading.slots | {slot: whole}, (reading.evidence[0], 0, 0, 0)
+        return reading._replace(words=range(reading.words.start, size), slots=slots, evidence=evidence)
 
     def _splits(self) -> Iterator[tuple[float, list[int]]]:
         """Where later requests may begin, with the log-probability of that. None begins within quotation marks."""
@@ -156,7 +169,10 @@ class Decoder:
         )
         seams = self._seams[words.start : words.stop]
         texts = [slot in intent.required and intent.slots.get(slot) is Kind.TEXT for slot in heads.labels.slots]
-        tags, penalty = _viterbi(scores + SPARE_WORD * np.array(texts, np.float32), seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]), 0.0
+        tags, penalty = (
+            _viterbi(scores + SPARE_WORD * np.array(texts, np.float32), seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]),
+            0.0,
+        )
         for slot, kind in intent.slots.items():
             if kind in TIME_KINDS and slot in heads.labels.slots and heads.labels.slots.index(slot) in tags:
                 readable = self._readable(tags, scores, heads.labels.slots.index(slot), words.start)
@@ -178,11 +194,12 @@ class Decoder:
 
     def _readable(self, tags: Any, scores: Floats, time: int, offset: int) -> Any:
         """The likeliest tags whose time the grammar reads, if any."""
-        whole = tags.copy()
+        whole, outside = tags.copy(), self._heads.labels.slots.index(OUTSIDE)
+        is_free = (tags == outside) & (scores[:, time] > UNLIKELY)
         for phrase in self._sentence.times:  # part of a phrase may say the opposite, as "an hour" of "an hour earlier"
             own = [index - offset for index in phrase if 0 <= index - offset < len(tags)]
             if time in tags[own]:
-                whole[[index for index in own if self._heads.labels.slots[tags[index]] == OUTSIDE]] = time
+                whole[[index for index in own if is_free[index]]] = time
         if self._parses(whole == time, offset):
             return whole
         others = np.where(np.arange(scores.shape[1]) == time, -np.inf, scores)

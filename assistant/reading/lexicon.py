@@ -36,6 +36,8 @@ RETRACTIONS = {
     ],
     "zh": ["，算了不用了", " 等等 先别动", "，哎还是算了", "。不对，别弄了", " 算了 当我没说"],
 }
+QUALIFYING = ("on my", "on our", "except ", "unless ", "until ", "during ", "除 了", "除 非")  # two folded words
+FRAME_AFTER_TIME = re.compile(r"calendar|schedule|agenda|diary|planner|list|reminders|phone", re.IGNORECASE)
 TEXT_OPENERS = (":", "内容是", "内容为")  # folded
 EDGE_MARKS = frozenset(",.;:!?\"'“”‘’，。；：！？、「」—–-…")  # never the first or last word of a value
 # A clause, with the mark or the "but" that ends it. In Chinese a space ends one too.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +11,12 @@ import numpy as np
 
 from assistant.inference.model import Model
 from assistant.plugin import Tool
-from assistant.plugin.parameters import Kind
+from assistant.plugin.parameters import TIME_KINDS, Kind
 from assistant.reading.decoder import Decoder, Reading
 from assistant.reading.features import Features
 from assistant.reading.heads import Heads, Input
 from assistant.reading.intents import ANSWER, ASKED, KEEP, NONE, UNPLACED, intents_of
-from assistant.reading.lexicon import CLAUSE, is_mere_pointer, place_in
+from assistant.reading.lexicon import CLAUSE, FRAME_AFTER_TIME, QUALIFYING, is_mere_pointer, place_in
 from assistant.reading.plan import Plan, Step
 from assistant.reading.sentence import Indices, Sentence
 from assistant.reading.states import word_states
@@ -60,7 +60,12 @@ class Reader:
         naming = [(start, end) for start, end in clauses if any(start <= first < end for first, _ in names)]
         rest = text
         for start, end in naming[:MOST_CLAUSES] if len(clauses) > 1 else ():
-            if self._read(re.sub(r"\W*(\bbut|但是?)?\W*$", "", text[start:end]), "", store).steps[0].chances.get(KEEP, 0) > NEGATION:
+            if (
+                self._read(re.sub(r"\W*(\bbut|但是?)?\W*$", "", text[start:end]), "", store)
+                .steps[0]
+                .chances.get(KEEP, 0)
+                > NEGATION
+            ):
                 rest = rest[:start] + " " * (end - start) + rest[end:]
         if rest == text:
             return plan
@@ -106,6 +111,8 @@ class Reader:
         spans = {slot: whole.spans(words) for slot, words in slots.items()}
         unplaced = whole.runs(slots.pop(UNPLACED, ()))
         kinds = self.intents[reading.intent].slots
+        if self.intents[reading.intent].writes:
+            unplaced += _qualifiers(whole, slots, [slot for slot in slots if kinds[slot] in TIME_KINDS], last)
         if unread := sorted({*range(first, last)} - {*positions}):
             # The middle of a long message belongs to the text that runs into it, which then runs to the end.
             slot = next((slot for slot, words in slots.items() if unread[0] - 1 in words), "")
@@ -122,3 +129,15 @@ class Reader:
         [text] = whole.runs(range(first, last + 1))
         chances = dict(islice(reading.chances.items(), CHANCES_KEPT))
         return Step(reading.intent, text, values | reading.options, unplaced, chances, place_in(frame), spans)
+
+
+def _qualifiers(whole: Sentence, slots: Mapping[str, set[int]], times: Sequence[str], last: int) -> list[str]:
+    """Words that run on from a time and limit it, as in "at six on my birthday", where no slot has taken them."""
+    taken = set[int]().union(*slots.values())
+    found = []
+    for start in (max(slots[slot]) + 1 for slot in times):
+        words = list(takewhile(lambda at: at not in taken and whole.stems[at], range(start, last + 1)))
+        if len(words) > 2 and " ".join(whole.folded[start : start + 2]).startswith(QUALIFYING):
+            text = whole.runs(words)[0]
+            found += [] if FRAME_AFTER_TIME.search(text) else [text.removesuffix(" to")]
+    return found

@@ -250,7 +250,8 @@ def forbid(home, name):
 
 def test_a_read_only_calendar_is_listed_but_takes_no_import_or_reminder(open_home, export):
     def write():
-        forbid(open_home, "calendars/personal")
+        for collection in open_home.glob("calendars/*"):
+            forbid(open_home, collection.relative_to(open_home))
         for work in (partial(import_all, own_export), partial(remind, "feed the cat", "at 9:40pm")):
             with pytest.raises(AssistantError, match=r"^Could not write .*: Permission denied\.$"):
                 work()
