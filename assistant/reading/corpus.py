@@ -11,7 +11,7 @@ from assistant.plugin import Tool
 from assistant.plugin.examples import HELD_OUT_ONE_IN, Example, ExampleSet, Mark
 from assistant.plugin.parameters import Kind
 from assistant.reading.intents import ANSWER, KEEP, NONE, Intent
-from assistant.reading.lexicon import JOINERS, REASONS, RETRACTIONS
+from assistant.reading.lexicon import JOINERS, RETRACTIONS
 from assistant.text import language_of
 
 FOLDER = Path(__file__).with_name("messages")
@@ -129,17 +129,14 @@ def _joined(written: Sequence[Message], intents: Mapping[str, Intent], rng: rand
 
 def _with_reasons(written: Sequence[Message], intents: Mapping[str, Intent], rng: random.Random) -> Iterator[Message]:
     """A request, with a sentence before or after it that asks for nothing."""
+    reasons = [example.text for example in ExampleSet("reasons", FOLDER.with_name("examples")).all]
     for message in written:
         if len(message.parts) == 1 and not message.held_out and rng.randrange(REASONS_ONE_IN) == 0:
             [part], language = message.parts, language_of(message.text)
-            reason, (stop, _) = rng.choice(REASONS[language].split("|")).strip(), rng.choice(JOINERS[language][:2])
-            stop = (
-                ""
-                if message.text[-1] in ".?!。？！" and language == "zh"
-                else " "
-                if message.text[-1] in ".?!"
-                else stop
-            )
+            reason = rng.choice([each for each in reasons if language_of(each) == language])
+            stop, _ = rng.choice(JOINERS[language][:2])
+            if message.text[-1] in ".?!。？！":
+                stop = "" if language == "zh" else " "
             around = (f"{reason}{JOINERS[language][0][0]}", "") if rng.randrange(4) == 0 else ("", stop + reason)
             if intents[part.intent].is_tool and not any(mark.label == "content" for mark in part.example.marks):
                 yield replace(message, parts=(replace(part, example=part.example.between(*around)),))

@@ -17,15 +17,6 @@ JOINERS = {
         *(("；", ""), (" ", "顺便"), ("\n", ""), ("，", "对了")),
     ],
 }
-REASONS = {
-    "en": """Chipped a molar.|The pump gave out.|Painting the hall.|Car is in the shop.|Knee is acting up.|Kids are sick.
-    |The roof leaks.|Baling hay.|Boss asked.|It slipped my mind twice.|Lost my keys again.|Washer quit.|Too much on.
-    |Running the dishwasher.|She called about it.|Moving house.|Got a cold.|Back went out.|People have work.|Long story.
-    |Burned my hand.|Printer died.|We have guests.|Doing inventory.|Traffic is awful.|Filling in a form.|Money is tight.
-    |Heater stopped.|Dog ate something.|Short of staff.|Finished early last time.|Cracked a tile.|Packing boxes.""",
-    "zh": """腰疼|家里来客人了|水管漏了|孩子发烧|车送去修了|最近太忙|老板催得紧|上次就忘了|要填表用|牙崩了一块|人手不够
-    |空调坏了|感冒还没好|正在搬家|路上太堵|对方刚来的电话|手机快没电了|说来话长|脚崴了|这阵子盘点|钥匙又丢了|实在走不开""",
-}
 RETRACTIONS = {
     "en": [
         ". Actually no, don't.",

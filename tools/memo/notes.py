@@ -19,6 +19,8 @@ LONGEST_EXCERPT = 120
 
 Content = Annotated[Dictation, Needed(unless=lambda arguments: bool(arguments.get("title")))]
 
+LONGEST_NAME = 7  # Chinese characters of one thing; more between commas is a clause of a note
+
 
 @tool(risk="add", proposes=True, kind="memo", verb="add")
 def create_memo(ctx: Context, content: Content = "", title: str = "") -> Result:
@@ -41,7 +43,13 @@ def create_memo(ctx: Context, content: Content = "", title: str = "") -> Result:
     else:
         memo = store.unused(title_from(content) or say(ctx.language, "untitled"))
     things = Addition(Document.new(memo.title), None, content).things
-    if title and content and (len(things) > 1 or names_list(title)) and not any(map(is_sentence, things)):
+    in_clauses = "，" in content and any(len(thing) > LONGEST_NAME for thing in things)
+    if (
+        title
+        and content
+        and ((len(things) > 1 and not in_clauses) or names_list(title))
+        and not any(map(is_sentence, things))
+    ):
         return replace(_added(store, memo, None, "", content, "saved"), items=[memo.item], subject=memo.item)
     key = "started_empty" if not content else "saved" if title else "noted"
     return Result(
