@@ -127,3 +127,9 @@ def test_a_new_request_is_no_answer_to_the_open_question(say, stored):
     assert say(step("create_reminder", text="oil the gate")).status is Status.QUESTION
     say(step("create_event", title="Judo", time="Friday at 3"))
     assert stored() == {"Judo": "12 15:00"}
+
+
+def test_clearing_everything_keeps_to_the_day_just_named(say, stored):
+    say(step("create_event", title="Judo", time="Friday at 3"), step("create_event", title="Tea", time="Monday at 5"))
+    say(step("query_schedule", date="Friday"), step("delete_event", all=True))
+    assert list(stored()) == ["Tea"]
