@@ -32,7 +32,7 @@ FOLLOWING = 0.7  # the chance that is given to "and in Oslo?"
 SPARE, BUILT_IN_WORD = 1.0, 0.7  # the most weight of its other words, and leaning of its values
 STANDING = 0.7  # from this chance on, a piece that the network reads is never joined to a plugin's
 SLACK = 0.02  # by which an aside may lower a request's chance
-SPARE_FIGURE = 0.7  # the certainty that is left when no argument holds a figure
+SPARE_FIGURE = 0.6  # the certainty that is left when no argument holds a figure
 MOST_CUTS = 3
 
 

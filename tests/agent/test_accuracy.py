@@ -8,8 +8,8 @@ from support import REAL_MODEL, SHARED, needs_shared
 
 SLACK = 3
 ONE_DAY_CASE_IN = 4
-DAYS = 0
-REQUESTS = {"en_whole": 0, "zh_whole": 0, "off_topic_declined": 0}
+DAYS = 91.8
+REQUESTS = {"en_whole": 93.4, "zh_whole": 89.2, "off_topic_declined": 93.9}
 
 
 def score(suite, *options):
