@@ -53,7 +53,7 @@ def models_dir() -> Path:
 
 
 def learnt_dir() -> Path:
-    """The router and the taggers, which depend on the tools' examples and on no model."""
+    """What version 0.1 learnt from the examples. Nothing reads it, and it is trimmed with the caches."""
     return models_dir() / "learnt"
 
 

@@ -111,7 +111,7 @@ class GuidedPlanner:
             points |= {"place": step.place} if step.place is not None else {}
             if points.pop("same", False) and last and last.tool == tool.name:
                 said = _inherited(tool, last, points) | said
-                points["beside"] = [{"day": last.said.get(tool.time_argument)}]
+                points["beside"] = [{"day": _time_of(last, self.tools)}]
             caveat = say(language, "caveat", words=" … ".join(step.unplaced)) if step.unplaced else ""
             rivals = [name for name, chance in step.chances.items() if chance > RIVAL and name != tool.name]
             caveat = "" if tool.risk == "read" else caveat
@@ -150,6 +150,11 @@ def _inherited(tool: Tool, last: Call, points: Mapping[str, object]) -> dict[str
     return {name: value for name, value in last.said.items() if name not in replaced}
 
 
+def _time_of(call: Call, tools: Mapping[str, Tool]) -> str | None:
+    """The words of its first time, if it has any."""
+    return call.said.get(tools[call.tool].time_argument)
+
+
 def _sharing_days(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]:
     """An addition may lean on the day or the anchor of another of its kind, or on a day that opens the message.
 
@@ -159,11 +164,11 @@ def _sharing_days(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call
     for index, call in enumerate(calls):
         beside = list(call.points.get("beside", ()))
         for other in [*calls[:index][::-1], *calls[index + 1 :]] if tools[call.tool].risk == "add" else ():
-            day = other.said.get(tools[other.tool].time_argument)
+            day = _time_of(other, tools)
             opens = other is calls[0] and day and tools[other.tool].risk == "add" and other.text.startswith(day[:2])
             beside += [{"day": day, **other.points}] if other.tool == call.tool or opens else []
         if call.said.get("all") and tools[call.tool].risk == "change":  # "I'm away on Friday, so clear it all"
-            beside += [{"day": other.said.get(tools[other.tool].time_argument)} for other in calls[:index][::-1]]
+            beside += [{"day": _time_of(other, tools)} for other in calls[:index][::-1]]
         shared[index] = replace(call, points={**call.points, "beside": beside}) if beside else call
     return shared
 
@@ -179,12 +184,12 @@ def _conditioned(calls: Sequence[Call], tools: Mapping[str, Tool]) -> list[Call]
         if tool.condition:
             condition = call
             if tool.time_argument not in call.said and ANCHOR not in call.points and ordered[index + 1 :]:
-                before = [{"day": each.said.get(tools[each.tool].time_argument)} for each in ordered[index - 1 : index]]
+                before = [{"day": _time_of(each, tools)} for each in ordered[index - 1 : index]]
                 about = _subject(ordered[index + 1], tools)
                 about["beside"] = [*about.get("beside", ()), *before]
                 condition = ordered[index] = replace(call, points={**call.points, **about})
         elif condition:
-            day = {"day": condition.said.get(tools[condition.tool].time_argument), **condition.points}
+            day = {"day": _time_of(condition, tools), **condition.points}
             points = {
                 **call.points,
                 "beside": [day, *condition.points.get("beside", ()), *call.points.get("beside", ())],

@@ -49,10 +49,10 @@ def counted(tool: Tool, call: Call, when: When | None, anchor: Item | None, ctx:
         return when
     if when is None:
         takes_day = tool.condition or (tool.risk == "add" and "if" in call.points) or "from_it" in call.points
-        return When(_day(start)) if takes_day or parameter.kind is Kind.PERIOD else None
+        return When(dates.day_of(start)) if takes_day or parameter.kind is Kind.PERIOD else None
     if parameter.kind is Kind.PERIOD and when.start is None and when.shift:  # "and the day after?"
-        return When(when.shifted(_day(start)))
-    return _on_day(words, when, _day(start), ctx)
+        return When(when.shifted(dates.day_of(start)))
+    return _on_day(words, when, dates.day_of(start), ctx)
 
 
 def _from_item(words: str, when: When | None, kind: Kind, item: Item, points: Mapping[str, Any], ctx: Context) -> When:
@@ -65,7 +65,7 @@ def _from_item(words: str, when: When | None, kind: Kind, item: Item, points: Ma
         return dates.read(words, edge, ctx.conventions) or When(edge)
     names_hour = when and (isinstance(when.start, datetime) or (when.part_of_day and not when.names_day))
     if when and names_hour:
-        return _on_day(words, when, _day(edge), ctx)
+        return _on_day(words, when, dates.day_of(edge), ctx)
     if kind is not Kind.PERIOD:
         lasts = not (from_end or end == start or (when and when.duration))
         return When(edge, end if lasts else None, duration=when.duration if when else None)
@@ -94,7 +94,3 @@ def _read(words: str | None, ctx: Context) -> When | None:
 
 def _moment(iso: str, ctx: Context) -> date:
     return datetime.fromisoformat(iso).astimezone(ctx.now.tzinfo) if "T" in iso else date.fromisoformat(iso)
-
-
-def _day(moment: date) -> date:
-    return moment.date() if isinstance(moment, datetime) else moment

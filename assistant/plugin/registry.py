@@ -18,7 +18,7 @@ from assistant.streams import divert_programs
 
 T = TypeVar("T", Tool, Job, Glance, Names, Anchor)
 
-RESERVED_NAMES = frozenset({"auto", "required", "none", "keep"})  # `--tool` and the router give these a meaning
+RESERVED_NAMES = frozenset({"auto", "required", "none", "keep"})  # `--tool` and the reader give these a meaning
 BUILT_IN_SECONDS = 600  # to import one of our own plugins, which only a busy machine makes slow
 
 

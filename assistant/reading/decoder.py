@@ -169,10 +169,8 @@ class Decoder:
         )
         seams = self._seams[words.start : words.stop]
         texts = [slot in intent.required and intent.slots.get(slot) is Kind.TEXT for slot in heads.labels.slots]
-        tags, penalty = (
-            _viterbi(scores + SPARE_WORD * np.array(texts, np.float32), seams[:, Seam.SLOT] - seams[:, Seam.NOTHING]),
-            0.0,
-        )
+        tags = _viterbi(scores + SPARE_WORD * np.array(texts, np.float32), seams[:, Seam.SLOT] - seams[:, Seam.NOTHING])
+        penalty = 0.0
         for slot, kind in intent.slots.items():
             if kind in TIME_KINDS and slot in heads.labels.slots and heads.labels.slots.index(slot) in tags:
                 readable = self._readable(tags, scores, heads.labels.slots.index(slot), words.start)

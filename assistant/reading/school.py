@@ -30,8 +30,9 @@ class School:
         content = SHIPPED_FILE.read_bytes()
         self._shipped = Heads.from_bytes(content)
         # What is learnt starts from the shipped heads, so it goes out of date with them.
+        version = zlib.crc32(content)
         self._file, self._checkpoint, self._progress = (
-            cache.cache_file(self._folder, kind, zlib.crc32(content)) for kind in ("heads", "checkpoint", "progress")
+            cache.cache_file(self._folder, kind, version) for kind in ("heads", "checkpoint", "progress")
         )
 
     def heads(self) -> Heads | None:
