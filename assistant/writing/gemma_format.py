@@ -34,10 +34,6 @@ def turn(role: str) -> Prompt:
     return [Marker.TURN, f"{role}\n"]
 
 
-def call_opening(name: str) -> Prompt:
-    return [Marker.CALL, f"call:{name}{{"]
-
-
 def call(name: str, arguments: Json) -> Prompt:
     return [Marker.CALL, f"call:{name}", *_value(arguments), Marker.CALL_END]
 
