@@ -14,6 +14,7 @@ from assistant.errors import AssistantError
 from assistant.inference.model import Model
 from assistant.reading.heads import SHIPPED_FILE, Heads
 from assistant.reporting import Reporter
+from assistant.settings import Settings
 from assistant.storage import cache
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class School:
         with self._lock:
             if not (heads := self.heads()):
                 heads = self._course(model, reporter.progress).first(self._shipped, self._installed.base)
-                cache.save(self._file, heads.to_bytes())
+                self._keep(heads)
         return heads
 
     def finish(self, model: Model, reporter: Reporter, *, take_over: bool) -> Heads:
@@ -85,7 +86,7 @@ class School:
                 done=saved[0] if saved else 0,
                 after_epoch=lambda heads, epoch: cache.save(self._checkpoint, bytes([epoch]) + heads.to_bytes()),
             )
-            cache.save(self._file, heads.to_bytes())
+            self._keep(heads)
             self._checkpoint.unlink(missing_ok=True)
         return heads
 
@@ -103,6 +104,11 @@ class School:
         subprocess.Popen(
             command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, creationflags=priority
         )
+
+    def _keep(self, heads: Heads) -> None:
+        """Learning is what makes the caches grow, so they are trimmed here. This model's own are spared."""
+        cache.save(self._file, heads.to_bytes())
+        weights.trim_caches(Settings.load(), keep=list(self._folder.iterdir()))
 
     @cached_property
     def _lock(self) -> "BaseFileLock":

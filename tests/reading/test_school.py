@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from random_models import write_random_gemma3
 
-from assistant import weights
+from assistant import environment, weights
 from assistant.agent.conversations import Conversation
 from assistant.agent.events import Request, Status
 from assistant.agent.startup import load_model, open_session
@@ -67,3 +67,13 @@ def test_learning_goes_on_where_it_was_killed(installed, monkeypatch):
         school.finish(model, reporter, take_over=True)
     assert min(shares) == 2
     assert School(installed).progress() is None
+
+
+def test_learning_trims_the_other_caches_to_their_limit(installed, configure):
+    configure("[model]\nlearn = false\ncache_mb = 1")
+    environment.learnt_dir().mkdir()
+    (stale := environment.learnt_dir() / "router").write_bytes(b"old")
+    with closing(load_model(installed, Settings.load(), Silent())) as model:
+        School(installed).enrol(model, Silent())
+    assert not stale.exists()
+    assert School(installed).heads()
